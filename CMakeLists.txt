@@ -22,7 +22,8 @@ add_compile_definitions(_GNU_SOURCE)
 
 # The error bounds count each rounding, so the compiler may neither fuse nor reorder arithmetic.
 add_compile_options(-ffp-contract=off -fno-fast-math -fno-math-errno)
-add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wno-missing-field-initializers)
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+add_compile_options("$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>")
 if(RAYLANE_WERROR)
   add_compile_options(-Werror)
 endif()
@@ -35,6 +36,7 @@ include(GNUInstallDirs)
 include(cmake/Libraries.cmake)
 
 if(RAYLANE_IO)
+  include(cmake/Formats.cmake)
   file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)
   add_executable(raylane-cli ${cli_sources})
   set_target_properties(raylane-cli PROPERTIES OUTPUT_NAME raylane)

@@ -1,4 +1,4 @@
-# libraylane (libc, libm and pthreads only) and libraylane-io (the formats), each static and shared.
+# libraylane, which needs only libc, libm and pthreads, static and shared.
 find_package(Threads REQUIRED)
 
 function(raylane_objects name)
@@ -25,7 +25,7 @@ function(raylane_library name)
 endfunction()
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c)
-list(FILTER core_sources EXCLUDE REGEX "/src/io/[^/]*$")
+list(FILTER core_sources EXCLUDE REGEX "/src/io/([a-z]+/)?[^/]*$")
 
 # A file named *.simd.c is compiled once for each instruction set.
 set(kernel_sources ${core_sources})
@@ -57,19 +57,3 @@ foreach(isa ${isa_names})
 endforeach()
 raylane_library(raylane ${core_objects})
 install(DIRECTORY include/raylane TYPE INCLUDE)
-
-if(RAYLANE_IO)
-  find_package(PkgConfig REQUIRED)
-  pkg_check_modules(FORMATS REQUIRED IMPORTED_TARGET yaml-0.1 libpng)
-  pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
-  file(GLOB io_sources CONFIGURE_DEPENDS src/io/*.c)
-  raylane_objects(raylane-io-objects ${io_sources})
-  target_link_libraries(raylane-io-objects PRIVATE PkgConfig::FORMATS)
-  raylane_library(raylane-io $<TARGET_OBJECTS:raylane-io-objects>)
-  target_link_libraries(raylane-io-static PUBLIC raylane-static PRIVATE PkgConfig::FORMATS)
-  if(RAYLANE_SHARED)
-    # The shared core hides src/base, so that comes from the archive.
-    set_target_properties(raylane-io PROPERTIES INSTALL_RPATH $ORIGIN)
-    target_link_libraries(raylane-io PUBLIC raylane PRIVATE raylane-static PkgConfig::FORMATS)
-  endif()
-endif()

@@ -9,6 +9,8 @@ typedef struct RaylaneDocument RaylaneDocument;
 
 typedef struct RaylaneDocumentOptions {
     RaylaneSceneOptions scene; /* its `warnings` also hear from the file readers */
+    bool geometry_only;        /* as in RaylaneModelOptions; the look is then not fit to render */
+    const char *root;          /* as in RaylaneModelOptions */
 } RaylaneDocumentOptions;
 
 /* Reads a scene file (.yaml or .yml) or a model. A model becomes object 0, in its file's own coordinates, with nothing
@@ -27,14 +29,50 @@ RAYLANE_API void raylane_document_destroy(RaylaneDocument *document);
 RAYLANE_API RaylaneScene *raylane_document_scene(RaylaneDocument *document);
 RAYLANE_API RaylaneLook *raylane_document_look(RaylaneDocument *document);
 
+/* Every file that loading and staging have read, in order: the first is the document's own. Null past the last. */
+RAYLANE_API const char *raylane_document_file(const RaylaneDocument *document, size_t index);
+
+/* From where a view that frames the scene looks. */
+typedef enum RaylaneView {
+    RAYLANE_VIEW_DEFAULT, /* the file's camera, or else three-quarter */
+    RAYLANE_VIEW_THREE_QUARTER,
+    RAYLANE_VIEW_FRONT,
+    RAYLANE_VIEW_BACK,
+    RAYLANE_VIEW_LEFT,
+    RAYLANE_VIEW_RIGHT,
+    RAYLANE_VIEW_TOP,
+    RAYLANE_VIEW_BOTTOM,
+    RAYLANE_VIEW_ISO /* orthographic, along a cube's diagonal */
+} RaylaneView;
+
 typedef struct RaylaneStageOptions {
     double aspect; /* the picture's width over its height; 0 means 1 */
     double up[3];  /* zero means +y for a scene file, and for a model the axis that it seems to stand along */
+
+    RaylaneView view;
+    unsigned camera;      /* which of the file's cameras, from 0 */
+    const double *eye;    /* optional: x, y, z in place of the view's own */
+    const double *target; /* the same; with an `eye` and no camera, the middle of the scene */
+    double fov;           /* in place of the view's own; 0 keeps it */
+    bool orthographic;
+    /* Makes the view hold the scene from all round, and moves it on by `turn` degrees about the target. Light that the
+     * stage has supplied goes with it. */
+    bool turntable;
+    double turn;
+
+    const char *sky_image;   /* optional: a panorama that replaces the sky and the studio light */
+    const double *sky_color; /* optional: red, green, blue for the same; with both, it multiplies the image */
+    bool no_ground;
+    RaylaneBackground background; /* of the film, which the ground is made to match */
 } RaylaneStageOptions;
+
+/* The size of picture that one of the file's cameras was measured at, or 0 by 0. */
+RAYLANE_API void raylane_document_picture_size(const RaylaneDocument *document, unsigned camera, unsigned *width,
+                                               unsigned *height);
 
 /* Supplies what a picture needs and the file left out: a ground under a bare model, studio light where there is neither
  * sky nor lights, and a view that frames the scene. Nothing is moved. Sets `camera` to the file's own or to that view.
- * Call it before the commit; later calls only set the camera. `options` may be null. */
+ * Call it before the commit; later calls only set the camera and turn the light. `options` may be null. */
 RAYLANE_API RaylaneStatus raylane_document_stage(RaylaneDocument *document, const RaylaneStageOptions *options,
                                                  RaylaneCamera *camera, RaylaneError *error);
 

@@ -11,4 +11,8 @@ RAYLANE_API RaylaneStatus raylane_check_image_path(const char *path, RaylaneErro
  * all, as output.h describes. */
 RAYLANE_API RaylaneStatus raylane_image_save(const char *path, const RaylaneImage *image, RaylaneError *error);
 
+/* Reads a PNG, JPEG, WebP, Radiance HDR, EXR or PFM file, told apart by content. The first three give
+ * RAYLANE_ENCODING_SRGB and the others floats. Release the pixels with free(). */
+RAYLANE_API RaylaneStatus raylane_bitmap_load(const char *path, RaylaneBitmap *bitmap, RaylaneError *error);
+
 #endif

@@ -1,19 +1,22 @@
-/* Reading triangle meshes from OBJ, PLY and STL files. Part of libraylane-io; docs/formats.md has the details. */
+/* Reading triangle meshes, and their materials, from model files. Part of libraylane-io; docs/formats.md has the
+ * details. */
 #ifndef RAYLANE_MODEL_H
 #define RAYLANE_MODEL_H
 
+#include "look.h"
 #include "scene.h"
 
 typedef enum RaylaneAxis { RAYLANE_AXIS_X, RAYLANE_AXIS_Y, RAYLANE_AXIS_Z } RaylaneAxis;
 
-/* A material as its MTL file gives it. Colours are linear. */
+/* Colours are linear. */
 typedef struct RaylaneModelMaterial {
     char *name;
-    double diffuse[3];  /* Kd; 0.8 if not given */
-    double specular[3]; /* Ks */
-    double emission[3]; /* Ke */
-    double opacity;     /* d, or else 1 - Tr */
-    int illumination;   /* illum; 3 and 5 are mirrors */
+    double diffuse[3];        /* Kd; 0.8 if not given */
+    double specular[3];       /* Ks */
+    double emission[3];       /* Ke */
+    double opacity;           /* d, or else 1 - Tr */
+    int illumination;         /* illum; 3 and 5 are mirrors */
+    RaylaneMaterial material; /* as it is rendered; a map's bitmap counts from 1 in the model's `bitmaps` */
 } RaylaneModelMaterial;
 
 typedef struct RaylaneModel {
@@ -25,10 +28,24 @@ typedef struct RaylaneModel {
     size_t material_count;
     int32_t *triangle_materials; /* an index or -1 for each triangle; null if there are no materials */
     RaylaneAxis up;              /* what is usual for the format: y for OBJ, z for PLY and STL */
+    RaylaneAttribute attributes[RAYLANE_ATTRIBUTE_USES]; /* their `corners` may be `triangles`, or each other's */
+    RaylaneBitmap *bitmaps;
+    size_t bitmap_count;
 } RaylaneModel;
+
+/* `report` gets the path of each file as it is read. May be null. */
+typedef struct RaylaneFileLog {
+    void (*report)(void *user, const char *path);
+    void *user;
+} RaylaneFileLog;
 
 typedef struct RaylaneModelOptions {
     RaylaneWarnings warnings;
+    bool geometry_only; /* skips attributes and bitmaps, for a caller that draws no picture */
+    /* Where a model's materials, textures and buffers may lie. Null means under its folder's parent, so that a
+     * stranger's model cannot pull a private file into a picture. */
+    const char *root;
+    RaylaneFileLog files;
 } RaylaneModelOptions;
 
 /* Whether the path's extension, in any case, names a format that raylane_model_load reads. */

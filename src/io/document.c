@@ -5,6 +5,27 @@
 #include "io/path.h"
 
 #include <stdlib.h>
+#include <string.h>
+
+static void note_file(void *user, const char *path)
+{
+    RaylaneDocument *document = user;
+    char *copy = strdup(path);
+    if (!copy || !list_push(&document->files, copy)) {
+        free(copy);
+        document->lost_a_file = true;
+    }
+}
+
+RaylaneFileLog rl_document_file_log(RaylaneDocument *document)
+{
+    return (RaylaneFileLog){note_file, document};
+}
+
+const char *raylane_document_file(const RaylaneDocument *document, size_t index)
+{
+    return index < document->files.count ? document->files.items[index] : NULL;
+}
 
 static RaylaneStatus fill(RaylaneDocument *document, const char *path, RaylaneError *error)
 {
@@ -12,9 +33,11 @@ static RaylaneStatus fill(RaylaneDocument *document, const char *path, RaylaneEr
     RL_TRY(raylane_look_create(&document->look, error));
     if (!path)
         return rl_fill_with_demo(document, error);
-    if (rl_has_extension(path, ".yaml") || rl_has_extension(path, ".yml"))
-        return rl_fill_from_scene_file(document, path, error);
-    return rl_fill_from_model(document, path, error);
+    const bool is_scene_file = rl_has_extension(path, ".yaml") || rl_has_extension(path, ".yml");
+    if (is_scene_file)
+        note_file(document, path);
+    RL_TRY((is_scene_file ? rl_fill_from_scene_file : rl_fill_from_model)(document, path, error));
+    return document->lost_a_file ? rl_no_memory(error) : RAYLANE_OK;
 }
 
 /* With no path, this makes the built-in scene. */
@@ -56,6 +79,10 @@ void raylane_document_destroy(RaylaneDocument *document)
         return;
     raylane_scene_destroy(document->scene);
     raylane_look_destroy(document->look);
+    for (size_t i = 0; i < document->files.count; i++)
+        free(document->files.items[i]);
+    free(document->files.items);
+    free(document->cameras.items);
     free(document);
 }
 

@@ -1,6 +1,7 @@
 /* What the files that fill and stage a document share. */
 #pragma once
 
+#include "base/list.h"
 #include "base/vec3.h"
 
 #include <raylane/document.h>
@@ -10,15 +11,26 @@ struct RaylaneDocument {
     RaylaneScene *scene;
     RaylaneLook *look;
     RaylaneDocumentOptions options;
-    RaylaneCamera camera;
+    LIST(RaylaneCamera) cameras;
+    LIST(char *) files;
     Vec3 up;
-    bool has_camera;
     bool needs_light;
     bool needs_ground;
+    bool lost_a_file; /* for want of memory to note it */
+    bool is_staged;
+    bool owns_daylight; /* the stage supplied it */
+    double daylight_turn;
 };
 
+/* For model options: adds each file to the document's list. */
+RaylaneFileLog rl_document_file_log(RaylaneDocument *document);
+
+/* Loads a picture that the user's own scene file or options name. */
+RaylaneStatus rl_document_read_bitmap(RaylaneDocument *document, const char *path, RaylaneBitmap *bitmap,
+                                      RaylaneError *error);
+
 /* Loads a model file with the document's options. */
-RaylaneStatus rl_document_read_model(const RaylaneDocument *document, const char *path, RaylaneModel *model,
+RaylaneStatus rl_document_read_model(RaylaneDocument *document, const char *path, RaylaneModel *model,
                                      RaylaneError *error);
 
 /* Adds a model as the next object, with its own materials. `options` may be null. */

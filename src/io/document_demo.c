@@ -116,8 +116,8 @@ RaylaneStatus rl_fill_with_demo(RaylaneDocument *document, RaylaneError *error)
 {
     const RaylaneSky sky = {RAYLANE_SKY_GRADIENT, .color = {0.08, 0.25, 0.52}, .horizon = {0.74, 0.8, 0.82}};
     const RaylaneSun sun = {.direction = {1, -0.85, -0.3}, .irradiance = {4.4, 3.7, 2.8}, .angle = 4};
-    document->camera = (RaylaneCamera){.eye = {2, 1.75, 9.5}, .target = {0.2, 1.2, 0}, .fov = 28};
-    document->has_camera = true;
+    if (!list_push(&document->cameras, (RaylaneCamera){.eye = {2, 1.75, 9.5}, .target = {0.2, 1.2, 0}, .fov = 28}))
+        return rl_no_memory(error);
     RL_TRY(raylane_set_sky(document->look, &sky, error));
     RL_TRY(raylane_add_sun(document->look, &sun, error));
     return add_objects(document, error);

@@ -6,10 +6,13 @@
 
 #include <stdlib.h>
 
-RaylaneStatus rl_document_read_model(const RaylaneDocument *document, const char *path, RaylaneModel *model,
+RaylaneStatus rl_document_read_model(RaylaneDocument *document, const char *path, RaylaneModel *model,
                                      RaylaneError *error)
 {
-    return raylane_model_load(path, &(RaylaneModelOptions){.warnings = document->options.scene.warnings}, model, error);
+    const RaylaneDocumentOptions *given = &document->options;
+    const RaylaneModelOptions options = {given->scene.warnings, given->geometry_only, given->root,
+                                         rl_document_file_log(document)};
+    return raylane_model_load(path, &options, model, error);
 }
 
 /* Exporters also give a mirror's illumination model to glossy paint, so the stronger colour decides. */

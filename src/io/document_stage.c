@@ -136,8 +136,8 @@ static RaylaneStatus stage_document(RaylaneDocument *document, const RaylaneStag
         RL_TRY(add_studio_light(document->look, &stage, error));
     document->needs_light = false;
 
-    if (document->has_camera) {
-        *camera = document->camera;
+    if (document->cameras.count) {
+        *camera = document->cameras.items[0];
         if (vec3_reach(vec3_load(camera->up)) == 0)
             vec3_store(camera->up, up);
         return raylane_check_camera(camera, error);
@@ -159,4 +159,11 @@ RaylaneStatus raylane_document_stage(RaylaneDocument *document, const RaylaneSta
     const RaylaneStatus status = stage_document(document, options ? options : &(RaylaneStageOptions){0}, camera, error);
     float_mode_leave(callers);
     return status;
+}
+
+void raylane_document_picture_size(const RaylaneDocument *document, unsigned camera, unsigned *width, unsigned *height)
+{
+    const bool exists = camera < document->cameras.count;
+    *width = exists ? document->cameras.items[camera].intrinsics.width : 0;
+    *height = exists ? document->cameras.items[camera].intrinsics.height : 0;
 }

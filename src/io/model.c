@@ -37,6 +37,8 @@ RaylaneStatus raylane_model_load(const char *path, const RaylaneModelOptions *op
         return rl_bad_input(error, "%s: unknown model format; the name must end in .obj, .ply or .stl", path);
     Input input;
     RL_TRY(rl_input_open(path, &input, error));
+    if (options && options->files.report)
+        options->files.report(options->files.user, path);
 
     const FloatMode callers = float_mode_enter();
     ModelDraft draft = {.input = &input, .warnings = options ? &options->warnings : NULL, .error = error};

@@ -22,7 +22,9 @@ static RaylaneStatus check_version(const Yaml *yaml, const YamlNode *root)
 static RaylaneStatus read_camera(SceneReader *reader, const YamlNode *node)
 {
     const Yaml *yaml = reader->yaml;
-    RaylaneCamera *camera = &reader->document->camera;
+    if (!list_push(&reader->document->cameras, (RaylaneCamera){0}))
+        return rl_no_memory(yaml->error);
+    RaylaneCamera *camera = reader->document->cameras.items;
     const YamlField fields[] = {{"eye", rl_yaml_vector, camera->eye, .required = true},
                                 {"target", rl_yaml_vector, camera->target},
                                 {"up", rl_yaml_vector, camera->up},
@@ -32,7 +34,7 @@ static RaylaneStatus read_camera(SceneReader *reader, const YamlNode *node)
     const YamlNode *up = rl_yaml_find(yaml, node, "up");
     if (up && vec3_reach(vec3_load(camera->up)) == 0)
         return rl_yaml_fail(yaml, up, "a camera's up must not be zero");
-    reader->document->has_camera = true;
+
     return rl_yaml_blame(yaml, node, node, raylane_check_camera(camera, yaml->error));
 }
 

@@ -222,13 +222,6 @@ static RaylaneStatus prepare(Render *render, const RaylaneCamera *camera, Raylan
     return rl_pinhole_from_camera(camera, image->width, image->height, &render->pinhole, error);
 }
 
-RaylaneStatus raylane_check_image_size(unsigned width, unsigned height, RaylaneError *error)
-{
-    if (width == 0 || width > RAYLANE_MAX_IMAGE_SIDE || height == 0 || height > RAYLANE_MAX_IMAGE_SIDE)
-        return rl_bad_input(error, "an image's width and height must be from 1 to %d", RAYLANE_MAX_IMAGE_SIDE);
-    return RAYLANE_OK;
-}
-
 RaylaneStatus raylane_render(const RaylaneScene *scene, const RaylaneLook *look, const RaylaneCamera *camera,
                              const RaylaneRenderOptions *options, const RaylaneImage *image, RaylaneError *error)
 {

@@ -1,6 +1,6 @@
 /* 8-bit sRGB PNG, through libpng. */
 #include "base/error.h"
-#include "io/image.h"
+#include "io/image/image.h"
 
 #include <math.h>
 #include <png.h>

@@ -1,6 +1,6 @@
 /* Portable float maps: three lines of text, then rows from the bottom up. The scale's sign gives the byte order. */
 #include "base/error.h"
-#include "io/image.h"
+#include "io/image/image.h"
 
 RaylaneStatus rl_write_pfm(Output *output, const RaylaneImage *image, RaylaneError *error)
 {

@@ -1,0 +1,22 @@
+# libraylane-io: the formats, and the libraries that they stand on.
+# Draco has only a C++ interface.
+enable_language(CXX)
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(FORMATS REQUIRED IMPORTED_TARGET yaml-0.1 jansson libpng zlib libturbojpeg libwebp OpenEXR draco)
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+find_package(meshoptimizer REQUIRED)
+set(format_libraries PkgConfig::FORMATS meshoptimizer::meshoptimizer ${CMAKE_DL_LIBS})
+
+file(GLOB_RECURSE io_sources CONFIGURE_DEPENDS src/io/*.c src/io/*.cpp)
+raylane_objects(raylane-io-objects ${io_sources})
+target_link_libraries(raylane-io-objects PRIVATE ${format_libraries})
+raylane_library(raylane-io $<TARGET_OBJECTS:raylane-io-objects>)
+target_link_libraries(raylane-io-static PUBLIC raylane-static PRIVATE ${format_libraries} stdc++)
+if(RAYLANE_SHARED)
+  # The shared core hides src/base, so that comes from the archive.
+  set_target_properties(raylane-io PROPERTIES INSTALL_RPATH $ORIGIN)
+  target_link_libraries(raylane-io PUBLIC raylane PRIVATE raylane-static ${format_libraries} stdc++)
+endif()
