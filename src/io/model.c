@@ -37,17 +37,18 @@ RaylaneStatus raylane_model_load(const char *path, const RaylaneModelOptions *op
         return rl_bad_input(error, "%s: unknown model format; the name must end in .obj, .ply or .stl", path);
     Input input;
     RL_TRY(rl_input_open(path, &input, error));
-    if (options && options->files.report)
+    static const RaylaneModelOptions defaults;
+    options = options ? options : &defaults;
+    if (options->files.report)
         options->files.report(options->files.user, path);
 
     const FloatMode callers = float_mode_enter();
-    ModelDraft draft = {.input = &input, .warnings = options ? &options->warnings : NULL, .error = error};
+    ModelDraft draft = {
+        .input = &input, .options = options, .warnings = &options->warnings, .error = error, .up = format->up};
     const RaylaneStatus status = rl_draft_finish(&draft, input.size ? format->read(&draft) : RAYLANE_OK, model);
     float_mode_leave(callers);
 
     rl_input_close(&input);
-    if (status == RAYLANE_OK)
-        model->up = format->up;
     return status;
 }
 

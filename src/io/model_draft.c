@@ -87,14 +87,52 @@ RaylaneStatus rl_draft_finish(ModelDraft *draft, RaylaneStatus status, RaylaneMo
                             .triangle_count = draft->triangles.count,
                             .materials = draft->materials.items,
                             .material_count = draft->materials.count,
-                            .triangle_materials = draft->triangle_materials};
+                            .triangle_materials = draft->triangle_materials,
+                            .up = draft->up};
     if (status != RAYLANE_OK)
         raylane_model_free(model);
     return status;
 }
 
+/* Attributes may share arrays with each other, and corners with the triangles. */
+static void free_attributes(const RaylaneModel *model)
+{
+    for (int use = RAYLANE_ATTRIBUTE_USES - 1; use >= 0; use--) {
+        const RaylaneAttribute *attribute = &model->attributes[use];
+        bool owns_values = true, owns_corners = attribute->corners != model->triangles;
+        for (const RaylaneAttribute *earlier = model->attributes; earlier < attribute; earlier++) {
+            owns_values &= earlier->values != attribute->values;
+            owns_corners &= earlier->corners != attribute->corners;
+        }
+        if (owns_values)
+            free((void *)attribute->values);
+        if (owns_corners)
+            free((void *)attribute->corners);
+    }
+}
+
+static int compare_pixel_addresses(const void *first, const void *second)
+{
+    const uintptr_t a = (uintptr_t)((const RaylaneBitmap *)first)->pixels;
+    const uintptr_t b = (uintptr_t)((const RaylaneBitmap *)second)->pixels;
+    return (a > b) - (a < b);
+}
+
+/* A picture that is used in two encodings is two bitmaps with the same pixels. */
+static void free_bitmaps(RaylaneBitmap *bitmaps, size_t count)
+{
+    if (count > 0)
+        qsort(bitmaps, count, sizeof *bitmaps, compare_pixel_addresses);
+    for (size_t i = 0; i < count; i++)
+        if (i + 1 == count || bitmaps[i].pixels != bitmaps[i + 1].pixels)
+            free(bitmaps[i].pixels);
+    free(bitmaps);
+}
+
 void raylane_model_free(RaylaneModel *model)
 {
+    free_attributes(model);
+    free_bitmaps(model->bitmaps, model->bitmap_count);
     for (size_t i = 0; i < model->material_count; i++)
         free(model->materials[i].name);
     free(model->materials);

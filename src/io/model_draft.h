@@ -16,6 +16,7 @@ typedef struct DraftPolygon {
 
 typedef struct ModelDraft {
     const Input *input;
+    const RaylaneModelOptions *options; /* never null */
     const RaylaneWarnings *warnings;
     RaylaneError *error;
 
@@ -26,6 +27,7 @@ typedef struct ModelDraft {
     size_t short_faces; /* those with fewer than three corners */
     LIST(RaylaneModelMaterial) materials;
     int32_t *triangle_materials;
+    RaylaneAxis up; /* starts as what is usual for the format; a reader that knows better sets it */
 } ModelDraft;
 
 /* The most vertices, and the most triangles, in a model. Primitive ids are int32_t. */
@@ -47,3 +49,4 @@ RaylaneStatus rl_draft_finish(ModelDraft *draft, RaylaneStatus status, RaylaneMo
 RaylaneStatus rl_read_obj(ModelDraft *draft);
 RaylaneStatus rl_read_ply(ModelDraft *draft);
 RaylaneStatus rl_read_stl(ModelDraft *draft);
+RaylaneStatus rl_read_with_assimp(ModelDraft *draft); /* .fbx, .dae and .3mf */

@@ -1,6 +1,7 @@
 #include "io/mtl.h"
 
 #include "io/path.h"
+#include "io/phong.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -9,7 +10,8 @@
 enum { MAX_LIBRARIES = 4096 };
 
 typedef struct Definition {
-    RaylaneModelMaterial material;
+    char *name;
+    Phong phong;
     size_t order;  /* among definitions of one name, the first counts */
     bool has_d;    /* `d` outranks `Tr` */
     int32_t index; /* among the draft's materials, which then own the name; -1 until it is used */
@@ -23,7 +25,7 @@ typedef struct Catalogue {
 } Catalogue;
 
 /* One number stands for all three. */
-static bool read_colour(Text values, double colour[3])
+static bool read_colour(Text values, Vec3 *colour)
 {
     Vec3 read;
     if (!rl_take_number(&values, &read.x))
@@ -34,20 +36,20 @@ static bool read_colour(Text values, double colour[3])
         return false;
     if (!vec3_is_finite(read))
         return false;
-    vec3_store(colour, vec3(greater(read.x, 0), greater(read.y, 0), greater(read.z, 0)));
+    *colour = read;
     return true;
 }
 
 /* Returns false for a value that cannot be read. Statements that we have no use for pass. */
 static bool read_property(Definition *definition, Text keyword, Text values)
 {
-    RaylaneModelMaterial *material = &definition->material;
+    Phong *material = &definition->phong;
     if (text_is(keyword, "kd"))
-        return read_colour(values, material->diffuse);
+        return read_colour(values, &material->diffuse);
     if (text_is(keyword, "ks"))
-        return read_colour(values, material->specular);
+        return read_colour(values, &material->specular);
     if (text_is(keyword, "ke"))
-        return read_colour(values, material->emission);
+        return read_colour(values, &material->emission);
 
     const bool is_d = text_is(keyword, "d"), is_illum = text_is(keyword, "illum");
     if (!is_d && !is_illum && (!text_is(keyword, "tr") || definition->has_d))
@@ -66,9 +68,8 @@ static bool read_property(Definition *definition, Text keyword, Text values)
 static bool define(Catalogue *catalogue, Text name)
 {
     char *copy = strndup(name.at, text_length(name));
-    const Definition definition = {.material = {.name = copy, .diffuse = {0.8, 0.8, 0.8}, .opacity = 1},
-                                   .order = catalogue->definitions.count,
-                                   .index = -1};
+    const Definition definition = {
+        .name = copy, .phong = rl_unknown_phong, .order = catalogue->definitions.count, .index = -1};
     if (copy && list_push(&catalogue->definitions, definition))
         return true;
     free(copy);
@@ -195,7 +196,7 @@ static bool read_libraries(Catalogue *catalogue, const MaterialStatements *state
 static int compare_definitions(const void *first, const void *second)
 {
     const Definition *a = first, *b = second;
-    const int by_name = strcmp(a->material.name, b->material.name);
+    const int by_name = strcmp(a->name, b->name);
     return by_name ? by_name : (a->order > b->order) - (a->order < b->order);
 }
 
@@ -206,14 +207,14 @@ static Definition *find_definition(const Catalogue *catalogue, Text name)
     size_t low = 0, high = catalogue->definitions.count;
     while (low < high) {
         const size_t middle = low + (high - low) / 2;
-        if (strncmp(definitions[middle].material.name, name.at, text_length(name)) < 0)
+        if (strncmp(definitions[middle].name, name.at, text_length(name)) < 0)
             low = middle + 1;
         else
             high = middle;
     }
     if (low == catalogue->definitions.count)
         return NULL;
-    const char *found = definitions[low].material.name;
+    const char *found = definitions[low].name;
     return text_equals(name, (Text){found, found + strlen(found)}) ? &definitions[low] : NULL;
 }
 
@@ -227,7 +228,9 @@ static bool paint(ModelDraft *draft, Definition *definition, size_t first, size_
         memset(draft->triangle_materials, -1, draft->triangles.count * sizeof(int32_t));
     }
     if (definition->index < 0) {
-        if (!list_push(&draft->materials, definition->material))
+        RaylaneModelMaterial material = rl_convert_phong(&definition->phong);
+        material.name = definition->name;
+        if (!list_push(&draft->materials, material))
             return false;
         definition->index = (int32_t)draft->materials.count - 1;
     }
@@ -265,7 +268,7 @@ RaylaneStatus rl_apply_materials(ModelDraft *draft, const MaterialStatements *st
     const bool done = read_libraries(&catalogue, statements) && paint_all(&catalogue, statements);
     for (size_t i = 0; i < catalogue.definitions.count; i++)
         if (catalogue.definitions.items[i].index < 0)
-            free(catalogue.definitions.items[i].material.name);
+            free(catalogue.definitions.items[i].name);
     free(catalogue.definitions.items);
     free(catalogue.files.items);
     return done ? RAYLANE_OK : rl_no_memory(draft->error);
