@@ -1,41 +1,14 @@
-"""raylane render: its options, its picture files, and how it stages a bare model."""
+"""raylane render: what reaches the renderer, and how it stages a bare model."""
 
 import math
-import os
-import pty
-import struct
-import zlib
 from pathlib import Path
 
 import numpy as np
 import pytest
+from picture_files import read_pfm
 
 EXAMPLES = sorted((Path(__file__).resolve().parents[2] / "examples").glob("*.yaml"))
 QUICK = ("--size", "48x32", "--spp", "4")
-
-
-def read_pfm(path):
-    """Rows from the top."""
-    magic, size, scale, data = path.read_bytes().split(b"\n", 3)
-    assert magic == b"PF"
-    width, height = map(int, size.split())
-    return np.frombuffer(data, "<f4" if float(scale) < 0 else ">f4").reshape(height, width, 3)[::-1]
-
-
-def read_png(path):
-    """Only what the command writes: 8-bit sRGB, each byte stored less its neighbour to the left."""
-    data, chunks = path.read_bytes(), {}
-    assert data[:8] == b"\x89PNG\r\n\x1a\n"
-    at = 8
-    while at < len(data):
-        length, kind = struct.unpack_from(">I4s", data, at)
-        chunks[kind] = chunks.get(kind, b"") + data[at + 8 : at + 8 + length]
-        at += length + 12
-    width, height, depth, color_type = struct.unpack_from(">IIBB", chunks[b"IHDR"])
-    assert (depth, color_type) == (8, 2) and b"sRGB" in chunks and b"IEND" in chunks
-    rows = np.frombuffer(zlib.decompress(chunks[b"IDAT"]), np.uint8).reshape(height, -1)
-    assert (rows[:, 0] == 1).all()
-    return rows[:, 1:].reshape(height, width, 3).cumsum(axis=1, dtype=np.uint8)
 
 
 @pytest.fixture
@@ -104,19 +77,6 @@ def test_point_light_mirror_and_checker_keys_reach_the_renderer(render):
     assert not render(scene, "--bounces", "1").any()
 
 
-def test_png_is_the_linear_picture_rounded_to_srgb(raylane, tmp_path):
-    (tmp_path / "ramp.yaml").write_text(
-        "camera: {eye: [0, 0, 0], target: [0, 1, -1], fov: 100}\nsky: {color: 0, horizon: [1.2, 0.3, 0.01]}\nobjects:"
-    )
-    for name in ("out.pfm", "out.PNG"):
-        raylane("render", "ramp.yaml", "-o", name, "--size", "30x600", "--spp", "1")
-    linear = read_pfm(tmp_path / "out.pfm").astype(float).clip(0, 1)
-    exact = 255 * np.where(linear <= 0.0031308, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055)
-    codes = read_png(tmp_path / "out.PNG")
-    assert len(np.unique(codes)) == 256
-    assert np.abs(codes - exact).max() < 0.5001
-
-
 def test_seed_alone_decides_the_built_in_picture(render):
     image = render(None, "--threads", "1")
     assert np.array_equal(image, render(None, "--threads", "3"))
@@ -182,43 +142,3 @@ def test_scene_of_one_plane_is_seen_from_its_front(render, plane):
     image = render("objects: [{shape: plane, sides: front, material: {color: [1, 0, 0]}, " + plane + "}]")
     red, green, _ = image[16, 24]
     assert red > 0.2 and green == 0
-
-
-@pytest.mark.parametrize(
-    ("options", "reason"),
-    [
-        (("--size", "800"), "such as 1920x1080"),
-        (("--size", "8x8x8"), "such as 1920x1080"),
-        (("--size", "0x10"), "from 1 to 16384"),
-        (("--size", "16385x10"), "from 1 to 16384"),
-        (("--spp", "0"), "--spp"),
-        (("--up", "w"), "--up"),
-        (("-o", "out.gif"), ".png or .pfm"),
-    ],
-)
-def test_bad_option_is_a_usage_error(raylane, options, reason):
-    assert reason in raylane("render", *options, status=2).stderr
-
-
-def test_unwritable_output_is_reported_before_rendering(raylane):
-    assert "absent/out.png" in raylane("render", "-o", "absent/out.png", "--spp", "1000000", status=1).stderr
-
-
-def test_failed_render_leaves_the_earlier_picture_and_nothing_else(raylane, tmp_path):
-    (tmp_path / "out.png").write_text("earlier")
-    raylane("render", "absent.yaml", "-o", "out.png", status=1)
-    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("out.png", "earlier")]
-
-
-def test_progress_is_drawn_on_a_terminal_and_then_erased(raylane):
-    ours, theirs = pty.openpty()
-    raylane("render", *QUICK, stderr=theirs)
-    os.close(theirs)
-    shown = b""
-    try:
-        while chunk := os.read(ours, 4096):
-            shown += chunk
-    except OSError:  # Linux's way to say that the other end has closed
-        pass
-    os.close(ours)
-    assert b"rendering [" in shown and shown.endswith(b" \r")
