@@ -43,13 +43,44 @@ RaylaneStatus rl_draft_end_face(ModelDraft *draft)
     return RAYLANE_OK;
 }
 
+RaylaneStatus rl_draft_add_phong(ModelDraft *draft, const Phong *phong, const char *name, int32_t *index)
+{
+    RaylaneModelMaterial material = rl_convert_phong(phong);
+    if (!list_reserve(&draft->materials, 1) || !(material.name = strdup(name)))
+        return rl_no_memory(draft->error);
+    *index = (int32_t)draft->materials.count;
+    draft->materials.items[draft->materials.count++] = material;
+    return RAYLANE_OK;
+}
+
+RaylaneStatus rl_draft_paint(ModelDraft *draft, int32_t material, size_t first, size_t end)
+{
+    if (!draft->triangle_materials) {
+        draft->triangle_materials = malloc(draft->triangles.count * sizeof(int32_t));
+        if (!draft->triangle_materials)
+            return rl_no_memory(draft->error);
+        memset(draft->triangle_materials, -1, draft->triangles.count * sizeof(int32_t));
+    }
+    for (size_t i = first; i < end; i++)
+        draft->triangle_materials[i] = material;
+    return RAYLANE_OK;
+}
+
+static Triangulation triangulate_polygon(const ModelDraft *draft, DraftPolygon polygon)
+{
+    Triangle *fans[1 + RAYLANE_ATTRIBUTE_USES] = {draft->triangles.items + polygon.first_triangle};
+    int count = 1;
+    for (int use = 0; use < RAYLANE_ATTRIBUTE_USES; use++)
+        if (draft->attributes[use].corners.count > polygon.first_triangle)
+            fans[count++] = draft->attributes[use].corners.items + polygon.first_triangle;
+    return rl_triangulate(draft->vertices.items->at, fans, count, polygon.corner_count);
+}
+
 static RaylaneStatus triangulate_polygons(ModelDraft *draft)
 {
     size_t tangled = 0;
     for (size_t i = 0; i < draft->polygons.count; i++) {
-        const DraftPolygon polygon = draft->polygons.items[i];
-        const Triangulation result = rl_triangulate(
-            draft->vertices.items->at, draft->triangles.items + polygon.first_triangle, polygon.corner_count);
+        const Triangulation result = triangulate_polygon(draft, draft->polygons.items[i]);
         if (result == TRIANGULATION_NO_MEMORY)
             return rl_no_memory(draft->error);
         tangled += result == TRIANGULATION_TANGLED;
@@ -72,7 +103,8 @@ static RaylaneStatus complete_surface(ModelDraft *draft)
     if (draft->short_faces)
         rl_warn(draft->warnings, "%s: faces left out for having fewer than three corners: %s", name,
                 rl_grouped(draft->short_faces).text);
-    return triangulate_polygons(draft);
+    RL_TRY(triangulate_polygons(draft));
+    return rl_draft_complete_attributes(draft);
 }
 
 RaylaneStatus rl_draft_finish(ModelDraft *draft, RaylaneStatus status, RaylaneModel *model)
@@ -81,6 +113,7 @@ RaylaneStatus rl_draft_finish(ModelDraft *draft, RaylaneStatus status, RaylaneMo
         status = complete_surface(draft);
     free(draft->corners.items);
     free(draft->polygons.items);
+    free(draft->smoothing.items);
     *model = (RaylaneModel){.vertices = (double *)draft->vertices.items,
                             .vertex_count = draft->vertices.count,
                             .triangles = (uint32_t *)draft->triangles.items,
@@ -88,7 +121,16 @@ RaylaneStatus rl_draft_finish(ModelDraft *draft, RaylaneStatus status, RaylaneMo
                             .materials = draft->materials.items,
                             .material_count = draft->materials.count,
                             .triangle_materials = draft->triangle_materials,
-                            .up = draft->up};
+                            .up = draft->up,
+                            .bitmaps = draft->bitmaps.items,
+                            .bitmap_count = draft->bitmaps.count};
+    for (RaylaneAttributeUse use = 0; use < RAYLANE_ATTRIBUTE_USES; use++) {
+        const DraftAttribute *attribute = &draft->attributes[use];
+        model->attributes[use] = (RaylaneAttribute){attribute->values.items, rl_draft_value_count(draft, use),
+                                                    attribute->by_vertex && !attribute->corners.items
+                                                        ? model->triangles
+                                                        : (uint32_t *)attribute->corners.items};
+    }
     if (status != RAYLANE_OK)
         raylane_model_free(model);
     return status;

@@ -3,6 +3,8 @@
 
 #include "base/list.h"
 #include "base/vec3.h"
+#include "io/model_attributes.h"
+#include "io/phong.h"
 #include "io/text.h"
 #include "io/triangulate.h"
 
@@ -14,7 +16,7 @@ typedef struct DraftPolygon {
     uint32_t corner_count;
 } DraftPolygon;
 
-typedef struct ModelDraft {
+struct ModelDraft {
     const Input *input;
     const RaylaneModelOptions *options; /* never null */
     const RaylaneWarnings *warnings;
@@ -27,8 +29,11 @@ typedef struct ModelDraft {
     size_t short_faces; /* those with fewer than three corners */
     LIST(RaylaneModelMaterial) materials;
     int32_t *triangle_materials;
-    RaylaneAxis up; /* starts as what is usual for the format; a reader that knows better sets it */
-} ModelDraft;
+    LIST(RaylaneBitmap) bitmaps;
+    DraftAttribute attributes[RAYLANE_ATTRIBUTE_USES];
+    LIST(SmoothingRun) smoothing; /* in order; their ends are set later */
+    RaylaneAxis up;               /* starts as what is usual for the format; a reader that knows better sets it */
+};
 
 /* The most vertices, and the most triangles, in a model. Primitive ids are int32_t. */
 enum { MAX_MODEL_ITEMS = INT32_MAX };
@@ -38,6 +43,12 @@ RaylaneStatus rl_draft_reserve(ModelDraft *draft, size_t vertex_count, size_t tr
 
 /* Turns `corners` into triangles, and empties it. */
 RaylaneStatus rl_draft_end_face(ModelDraft *draft);
+
+/* Appends a material, with a copy of `name`, and sets `index`. */
+RaylaneStatus rl_draft_add_phong(ModelDraft *draft, const Phong *phong, const char *name, int32_t *index);
+
+/* Gives a material to the triangles from `first` up to `end`. No triangle may be added after this. */
+RaylaneStatus rl_draft_paint(ModelDraft *draft, int32_t material, size_t first, size_t end);
 
 /* Fails if `count` is more than MAX_MODEL_ITEMS. */
 RaylaneStatus rl_draft_check_count(const ModelDraft *draft, uint64_t count, const char *items);

@@ -5,6 +5,7 @@
 
 typedef struct MaterialUse {
     Text name;
+    const char *at; /* its place in the file */
     size_t first_triangle;
 } MaterialUse;
 

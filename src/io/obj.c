@@ -1,4 +1,4 @@
-/* Wavefront OBJ: vertices, faces and the statements that name materials. */
+/* Wavefront OBJ: vertices, faces, their attributes and the statements that name materials. */
 #include "io/mtl.h"
 #include "io/number.h"
 
@@ -10,10 +10,20 @@ typedef struct BadVertex {
     const char *fault;
 } BadVertex;
 
+/* The normals or the texture coordinates of the face being read. */
+typedef struct FaceIndices {
+    RaylaneAttributeUse use;
+    size_t defined;         /* how many values have come so far */
+    LIST(uint32_t) indices; /* it may stop short of the last corners */
+} FaceIndices;
+
 typedef struct ObjReader {
     ModelDraft *draft;
     Text text;
+    bool reads_attributes;
+    FaceIndices normals, texcoords;
     MaterialStatements materials;
+    LIST(char *) joined_names; /* of statements that were continued */
     LIST(BadVertex) bad_vertices;
     int64_t highest_number; /* a face may name a vertex that comes later, so this is checked at the end */
     const char *highest_at;
@@ -55,7 +65,51 @@ static inline bool take_coordinate(Text *text, double *value)
     return true;
 }
 
+/* Vertices that have no colour, among ones that have, get NaN. */
+static bool pad_colors(ModelDraft *draft, size_t vertex_count)
+{
+    DraftAttribute *colors = &draft->attributes[RAYLANE_ATTRIBUTE_COLOR];
+    colors->by_vertex = true;
+    while (colors->values.count < 4 * vertex_count)
+        if (!list_push(&colors->values, NAN))
+            return false;
+    return true;
+}
+
 /* What follows x, y and z is a colour, or a weight that only curves use. */
+static RaylaneStatus read_color(ModelDraft *draft, Text *text)
+{
+    double color[4] = {[3] = 1};
+    if (!take_coordinate(text, &color[0]) || !take_coordinate(text, &color[1]) || !take_coordinate(text, &color[2]))
+        return RAYLANE_OK;
+    if (!pad_colors(draft, draft->vertices.count))
+        return rl_no_memory(draft->error);
+    return rl_draft_add_value(draft, RAYLANE_ATTRIBUTE_COLOR, color);
+}
+
+/* Numbers that are missing or cannot be read are 0. */
+static RaylaneStatus read_attribute(ObjReader *reader, FaceIndices *attribute)
+{
+    double value[3] = {0}, number;
+    for (unsigned i = 0; i < raylane_attribute_width(attribute->use) && take_coordinate(&reader->text, &number); i++)
+        value[i] = number;
+    attribute->defined++;
+    return rl_draft_add_value(reader->draft, attribute->use, value);
+}
+
+/* The group is a number, "off" or "on". */
+static RaylaneStatus read_smoothing(ObjReader *reader)
+{
+    ModelDraft *draft = reader->draft;
+    SmoothingRun run = {.first_triangle = draft->triangles.count};
+    if (has_argument(&reader->text) && !scan_integer(reader->text.at, reader->text.end, &run.group))
+        run.group = text_is(take_word(&reader->text), "on");
+    const size_t count = draft->smoothing.count;
+    if (run.group == (count ? draft->smoothing.items[count - 1].group : 0))
+        return RAYLANE_OK;
+    return list_push(&draft->smoothing, run) ? RAYLANE_OK : rl_no_memory(draft->error);
+}
+
 static RaylaneStatus read_vertex(ObjReader *reader)
 {
     ModelDraft *draft = reader->draft;
@@ -65,8 +119,28 @@ static RaylaneStatus read_vertex(ObjReader *reader)
         vertex = vec3(NAN, NAN, NAN);
         if (!list_push(&reader->bad_vertices, (BadVertex){draft->vertices.count, text->at}))
             return rl_no_memory(draft->error);
+    } else if (reader->reads_attributes) {
+        RL_TRY(read_color(draft, text));
     }
     return list_push(&draft->vertices, vertex) ? RAYLANE_OK : rl_no_memory(draft->error);
+}
+
+/* Reads a slash and a number for the face's `corner`, if they are there. An index that is out of range is found once
+ * all values are known. Returns false if there is no memory. */
+static inline bool read_index(FaceIndices *face, size_t corner, Text *text)
+{
+    if (!text_starts_with(*text, "/"))
+        return true;
+    int64_t number;
+    const char *end = scan_integer(++text->at, text->end, &number);
+    if (!end)
+        return true;
+    text->at = end;
+    while (face->indices.count < corner)
+        if (!list_push(&face->indices, RAYLANE_NO_CORNER))
+            return false;
+    const int64_t index = number >= 0 ? number - 1 : (int64_t)face->defined + number;
+    return list_push(&face->indices, index >= 0 && index < MAX_MODEL_ITEMS ? (uint32_t)index : RAYLANE_NO_CORNER);
 }
 
 /* A corner is v, v/vt, v//vn or v/vt/vn. Vertices count from 1, or back from the latest as -1. */
@@ -75,9 +149,14 @@ static inline RaylaneStatus read_corner(ObjReader *reader, Text *text)
     ModelDraft *draft = reader->draft;
     int64_t number;
     Text rest = {scan_integer(text->at, text->end, &number), text->end};
-    if (rest.at && text_starts_with(rest, "/"))
+    if (rest.at && text_starts_with(rest, "/")) {
+        const size_t corner = draft->corners.count;
+        if (reader->reads_attributes &&
+            !(read_index(&reader->texcoords, corner, &rest) && read_index(&reader->normals, corner, &rest)))
+            return rl_no_memory(draft->error);
         while (!at_argument_end(rest))
             rest.at++;
+    }
     if (!rest.at || !at_argument_end(rest) || number == 0)
         return rl_unexpected(draft->input, *text, "a vertex number (they start at 1)", draft->error);
     if (number > reader->highest_number) {
@@ -92,33 +171,40 @@ static inline RaylaneStatus read_corner(ObjReader *reader, Text *text)
     return list_push(&draft->corners, (uint32_t)index) ? RAYLANE_OK : rl_no_memory(draft->error);
 }
 
+static inline RaylaneStatus end_indices(ModelDraft *draft, FaceIndices *face, size_t first_triangle)
+{
+    if (face->indices.count == 0)
+        return RAYLANE_OK;
+    while (face->indices.count < draft->triangles.count - first_triangle + 2)
+        if (!list_push(&face->indices, RAYLANE_NO_CORNER))
+            return rl_no_memory(draft->error);
+    face->indices.count = 0;
+    return rl_draft_set_corners(draft, face->use, first_triangle, face->indices.items);
+}
+
 static RaylaneStatus read_face(ObjReader *reader)
 {
     Text text = reader->text;
     while (has_argument(&text))
         RL_TRY(read_corner(reader, &text));
     reader->text = text;
-    return rl_draft_end_face(reader->draft);
+    const size_t first_triangle = reader->draft->triangles.count;
+    RL_TRY(rl_draft_end_face(reader->draft));
+    RL_TRY(end_indices(reader->draft, &reader->texcoords, first_triangle));
+    return end_indices(reader->draft, &reader->normals, first_triangle);
 }
 
 /* Whether leaving the statement out leaves the surface as it is. */
 static bool is_harmless(Text keyword)
 {
     static const char *const keywords[] = {
-        "vn",     "vt",     "s",          "g",         "o",     "l",    "p",     "vp",       "vc",
-        "mg",     "lod",    "cstype",     "deg",       "bmat",  "step", "curv",  "curv2",    "parm",
-        "trim",   "hole",   "scrv",       "sp",        "end",   "con",  "bevel", "c_interp", "d_interp",
-        "maplib", "usemap", "shadow_obj", "trace_obj", "ctech", "stech"};
+        "g",    "o",     "l",        "p",        "vp",     "vc",     "mg",         "lod",       "cstype", "deg",
+        "bmat", "step",  "curv",     "curv2",    "parm",   "trim",   "hole",       "scrv",      "sp",     "end",
+        "con",  "bevel", "c_interp", "d_interp", "maplib", "usemap", "shadow_obj", "trace_obj", "ctech",  "stech"};
     for (size_t i = 0; i < sizeof keywords / sizeof *keywords; i++)
         if (text_is(keyword, keywords[i]))
             return true;
     return false;
-}
-
-/* Names may hold spaces, so they run to the end of the line. */
-static Text rest_of_line(Text text)
-{
-    return text_trimmed(take_line(&text));
 }
 
 /* Only a backslash that stands alone counts here: one that ends a name or a comment is more likely part of a path. */
@@ -136,6 +222,33 @@ static inline void skip_rest_of_statement(Text *text)
         continue;
 }
 
+/* Names may hold spaces, so they run to the end of the statement. Its lines are joined with one space. Returns false
+ * if there is no memory. */
+static bool read_names(ObjReader *reader, Text *names)
+{
+    Text statement = reader->text, rest = statement;
+    *names = text_trimmed(take_line(&rest));
+    if (!is_continued(*names))
+        return true;
+    rest = statement;
+    skip_rest_of_statement(&rest);
+    statement.end = rest.at;
+    char *joined = list_reserve(&reader->joined_names, 1) ? malloc(text_length(statement)) : NULL, *end = joined;
+    if (!joined)
+        return false;
+    reader->joined_names.items[reader->joined_names.count++] = joined;
+    while (!text_is_empty(statement)) {
+        Text line = text_trimmed(take_line(&statement));
+        const bool continued = is_continued(line);
+        line = text_trimmed((Text){line.at, line.end - continued});
+        end = mempcpy(end, line.at, text_length(line));
+        if (continued && !text_is_empty(line))
+            *end++ = ' ';
+    }
+    *names = text_trimmed((Text){joined, end});
+    return true;
+}
+
 static RaylaneStatus read_statement(ObjReader *reader)
 {
     ModelDraft *draft = reader->draft;
@@ -146,12 +259,21 @@ static RaylaneStatus read_statement(ObjReader *reader)
         return read_vertex(reader);
     if (text_is(keyword, "f") || text_is(keyword, "fo"))
         return read_face(reader);
+    if (text_is(keyword, "vn") || text_is(keyword, "vt")) {
+        FaceIndices *attribute = text_is(keyword, "vn") ? &reader->normals : &reader->texcoords;
+        return reader->reads_attributes ? read_attribute(reader, attribute) : RAYLANE_OK;
+    }
+    if (text_is(keyword, "s"))
+        return reader->reads_attributes ? read_smoothing(reader) : RAYLANE_OK;
 
     bool stored = true;
+    Text names;
     if (text_is(keyword, "usemtl")) {
-        stored = list_push(&reader->materials.uses, (MaterialUse){rest_of_line(reader->text), draft->triangles.count});
+        skip_blanks(&reader->text);
+        stored = read_names(reader, &names) &&
+                 list_push(&reader->materials.uses, (MaterialUse){names, reader->text.at, draft->triangles.count});
     } else if (text_is(keyword, "mtllib")) {
-        stored = list_push(&reader->materials.libraries, rest_of_line(reader->text));
+        stored = read_names(reader, &names) && list_push(&reader->materials.libraries, names);
     } else if (!reader->warned_of_statement && !is_harmless(keyword)) {
         rl_warn(draft->warnings, "%s: ignored \"%.*s\"; only faces (f) give a surface",
                 rl_locate(draft->input, keyword.at).text, TEXT_SHOWN(keyword));
@@ -200,13 +322,24 @@ static RaylaneStatus read_all(ObjReader *reader)
                                TEXT_SHOWN(corner), rl_grouped(draft->vertices.count).text);
     }
     RL_TRY(check_bad_vertices(reader));
+    if (draft->attributes[RAYLANE_ATTRIBUTE_COLOR].by_vertex && !pad_colors(draft, draft->vertices.count))
+        return rl_no_memory(draft->error);
+    rl_draft_decode_colors(draft, 1, true);
     return rl_apply_materials(draft, &reader->materials);
 }
 
 RaylaneStatus rl_read_obj(ModelDraft *draft)
 {
-    ObjReader reader = {.draft = draft};
+    ObjReader reader = {.draft = draft,
+                        .reads_attributes = !draft->options->geometry_only,
+                        .normals.use = RAYLANE_ATTRIBUTE_NORMAL,
+                        .texcoords.use = RAYLANE_ATTRIBUTE_UV0};
     const RaylaneStatus status = read_all(&reader);
+    for (size_t i = 0; i < reader.joined_names.count; i++)
+        free(reader.joined_names.items[i]);
+    free(reader.joined_names.items);
+    free(reader.normals.indices.items);
+    free(reader.texcoords.indices.items);
     free(reader.materials.libraries.items);
     free(reader.materials.uses.items);
     free(reader.bad_vertices.items);

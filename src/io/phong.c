@@ -120,8 +120,12 @@ static RaylaneMaterial rendered(const Phong *phong)
 
     /* No opacity at all comes from exporters that have the scale the wrong way round. */
     material.transparency = !glass && phong->opacity > 0 ? 1 - lesser(phong->opacity, 1) : 0;
-    if (material.transparency > 0 || has_map(phong, RAYLANE_MAP_OPACITY))
+    if (phong->cut_out && material.transparency == 0) {
+        material.alpha = RAYLANE_ALPHA_MASK;
+        material.cutoff = 0.5;
+    } else if (material.transparency > 0 || has_map(phong, RAYLANE_MAP_OPACITY)) {
         material.alpha = RAYLANE_ALPHA_BLEND;
+    }
     return material;
 }
 

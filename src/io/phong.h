@@ -14,6 +14,7 @@ typedef struct Phong {
     int illumination;  /* as in MTL; -1 if not given */
     bool from_blender; /* whose shininess is a roughness in disguise */
     RaylaneMap maps[RAYLANE_MAP_USES];
+    bool cut_out; /* the opacity map only says where the surface is */
     double normal_scale;
 } Phong;
 

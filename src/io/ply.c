@@ -1,6 +1,7 @@
 /* The body of a PLY file. One general loop reads any record; two tight ones take the usual binary layouts. */
-#include "io/model_draft.h"
-#include "io/ply_header.h"
+#include "io/ply_attributes.h"
+
+#include <stdlib.h>
 
 typedef struct PlyReader {
     ModelDraft *draft;
@@ -9,6 +10,7 @@ typedef struct PlyReader {
     uint64_t record; /* how many of the element's have been read */
     Text body;
     const char *value_at; /* the latest value */
+    PlyRecord latest;
 } PlyReader;
 
 static RaylaneStatus ends_early(const PlyReader *reader)
@@ -77,12 +79,26 @@ static RaylaneStatus end_strip(ModelDraft *draft)
     return rl_draft_check_count(draft, draft->triangles.count, "triangles");
 }
 
+static RaylaneStatus read_texcoords(PlyReader *reader, ScalarType type, int64_t length)
+{
+    reader->latest.texcoords.count = 0;
+    for (int64_t i = 0; i < length; i++) {
+        double value = 0;
+        RL_TRY(read_value(reader, type, &value));
+        if (!list_push(&reader->latest.texcoords, value))
+            return rl_no_memory(reader->draft->error);
+    }
+    return RAYLANE_OK;
+}
+
 static RaylaneStatus read_list(PlyReader *reader, const PlyProperty *property)
 {
     double length = 0;
     RL_TRY(read_value(reader, property->length_type, &length));
     if (!is_whole_below(length, INT64_MAX))
         return bad_value(reader, "a list cannot have %.17g items", length);
+    if (property->role == PLY_TEXCOORDS)
+        return read_texcoords(reader, property->type, (int64_t)length);
     for (int64_t i = 0; i < (int64_t)length; i++) {
         double index = 0;
         RL_TRY(read_value(reader, property->type, &index));
@@ -99,7 +115,8 @@ static RaylaneStatus read_list(PlyReader *reader, const PlyProperty *property)
 static RaylaneStatus read_record(PlyReader *reader)
 {
     const PlyElement *element = reader->element;
-    double values[PLY_UNUSED + 1] = {0};
+    const size_t first_triangle = reader->draft->triangles.count;
+    double *values = reader->latest.values;
     for (size_t i = 0; i < element->properties.count; i++) {
         const PlyProperty *property = &element->properties.items[i];
         RL_TRY(property->is_list ? read_list(reader, property)
@@ -107,6 +124,10 @@ static RaylaneStatus read_record(PlyReader *reader)
     }
     if (element->holds_vertices)
         reader->draft->vertices.items[reader->record] = vec3_load(&values[PLY_X]);
+    if (ply_has_attributes(element))
+        RL_TRY(element->holds_vertices
+                   ? rl_add_ply_vertex_attributes(reader->draft, element, &reader->latest)
+                   : rl_add_ply_face_attributes(reader->draft, element, &reader->latest, first_triangle));
     if (reader->header->binary)
         return RAYLANE_OK;
 
@@ -120,7 +141,7 @@ static RaylaneStatus read_record(PlyReader *reader)
 }
 
 /* For binary records with no list. */
-static void read_vertex_block(PlyReader *reader)
+static RaylaneStatus read_vertex_block(PlyReader *reader)
 {
     const PlyElement *element = reader->element;
     const size_t stride = element->least_size, room = text_length(reader->body) / stride;
@@ -138,8 +159,15 @@ static void read_vertex_block(PlyReader *reader)
     for (size_t i = 0; i < count; i++, at += stride)
         for (int axis = PLY_X; axis <= PLY_Z; axis++)
             vertices[i].at[axis] = scalar_value(at + offsets[axis], types[axis]);
+    for (size_t i = 0; i < count && ply_has_attributes(element); i++) {
+        for (PlyRole role = PLY_NX; role <= PLY_V; role++)
+            if (ply_has(element, role))
+                reader->latest.values[role] = scalar_value(reader->body.at + i * stride + offsets[role], types[role]);
+        RL_TRY(rl_add_ply_vertex_attributes(reader->draft, element, &reader->latest));
+    }
     reader->body.at = at;
     reader->record = count;
+    return RAYLANE_OK;
 }
 
 /* Whether a binary record starts with a one-byte length and little-endian 32-bit corners, and has no other list. */
@@ -183,8 +211,8 @@ static RaylaneStatus read_element(PlyReader *reader, const PlyElement *element)
     reader->element = element;
     reader->record = 0;
     if (reader->header->binary && element->holds_vertices && !element->has_list)
-        read_vertex_block(reader);
-    const bool packed = reader->header->binary && has_packed_faces(element);
+        RL_TRY(read_vertex_block(reader));
+    const bool packed = reader->header->binary && has_packed_faces(element) && !ply_has_attributes(element);
     for (; reader->record < element->count; reader->record++) {
         if (packed)
             RL_TRY(read_packed_triangles(reader));
@@ -195,28 +223,33 @@ static RaylaneStatus read_element(PlyReader *reader, const PlyElement *element)
     return RAYLANE_OK;
 }
 
-static RaylaneStatus read_body(ModelDraft *draft, const PlyHeader *header)
+static RaylaneStatus read_body(PlyReader *reader)
 {
+    ModelDraft *draft = reader->draft;
+    const PlyHeader *header = reader->header;
     RL_TRY(rl_draft_check_count(draft, header->vertex_count, "vertices"));
     RL_TRY(rl_draft_reserve(draft, header->vertex_count, 0));
     draft->vertices.count = header->vertex_count;
 
-    PlyReader reader = {.draft = draft, .header = header, .body = header->body};
     for (size_t i = 0; i < header->elements.count; i++)
-        RL_TRY(read_element(&reader, &header->elements.items[i]));
-    skip_space(&reader.body);
-    if (!text_is_empty(reader.body))
+        RL_TRY(read_element(reader, &header->elements.items[i]));
+    skip_space(&reader->body);
+    if (!text_is_empty(reader->body))
         rl_warn(draft->warnings, "%s: ignored %s bytes beyond what the header promises", draft->input->name,
-                rl_grouped(text_length(reader.body)).text);
-    return RAYLANE_OK;
+                rl_grouped(text_length(reader->body)).text);
+    return rl_finish_ply_attributes(draft, header, &reader->latest);
 }
 
 RaylaneStatus rl_read_ply(ModelDraft *draft)
 {
     PlyHeader header;
-    RaylaneStatus status = rl_ply_header_read(draft->input, &header, draft->error);
+    RaylaneStatus status = rl_ply_header_read(draft->input, draft->options->geometry_only, &header, draft->error);
+    PlyReader reader = {.draft = draft, .header = &header, .body = header.body};
     if (status == RAYLANE_OK)
-        status = read_body(draft, &header);
+        status = read_body(&reader);
+    free(reader.latest.texcoords.items);
+    free(reader.latest.indices.items);
+    free(reader.latest.textures.items);
     rl_ply_header_free(&header);
     return status;
 }

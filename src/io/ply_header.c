@@ -9,7 +9,7 @@ typedef struct HeaderReader {
     PlyHeader *header;
     RaylaneError *error;
     bool has_format, big_endian, has_vertices;
-    unsigned roles; /* a bit for each that is taken; those of faces and strips, only within the latest element */
+    bool geometry_only;
 } HeaderReader;
 
 static RaylaneStatus take_type(const HeaderReader *reader, Text *text, ScalarType *type)
@@ -63,19 +63,43 @@ static RaylaneStatus read_element(HeaderReader *reader, Text text)
         reader->has_vertices = true;
         reader->header->vertex_count = element.count;
     }
-    reader->roles &= ~(1U << PLY_FACE | 1U << PLY_STRIPS);
     return list_push(&reader->header->elements, element) ? RAYLANE_OK : rl_no_memory(reader->error);
+}
+
+static PlyRole color_role(Text name)
+{
+    static const char *const names[3][3] = {
+        {"red", "diffuse_red", "r"}, {"green", "diffuse_green", "g"}, {"blue", "diffuse_blue", "b"}};
+    for (int i = 0; i < 9; i++)
+        if (text_is(name, names[i / 3][i % 3]))
+            return PLY_RED + i / 3;
+    return PLY_UNUSED;
+}
+
+static PlyRole vertex_role(Text name)
+{
+    static const struct {
+        const char *name;
+        PlyRole role;
+    } roles[] = {{"x", PLY_X},         {"y", PLY_Y},         {"z", PLY_Z},         {"nx", PLY_NX},      {"ny", PLY_NY},
+                 {"nz", PLY_NZ},       {"s", PLY_U},         {"t", PLY_V},         {"u", PLY_U},        {"v", PLY_V},
+                 {"texture_u", PLY_U}, {"texture_v", PLY_V}, {"texture_s", PLY_U}, {"texture_t", PLY_V}};
+    for (size_t i = 0; i < sizeof roles / sizeof *roles; i++)
+        if (text_is(name, roles[i].name))
+            return roles[i].role;
+    return color_role(name);
 }
 
 static PlyRole role_of(const PlyElement *element, Text name, bool is_list)
 {
-    if (element->holds_vertices && !is_list)
-        return text_is(name, "x") ? PLY_X : text_is(name, "y") ? PLY_Y : text_is(name, "z") ? PLY_Z : PLY_UNUSED;
-    if (is_list && (text_is(name, "vertex_indices") || text_is(name, "vertex_index")))
-        return text_is(element->name, "face")        ? PLY_FACE
-               : text_is(element->name, "tristrips") ? PLY_STRIPS
-                                                     : PLY_UNUSED;
-    return PLY_UNUSED;
+    const bool names_corners = is_list && (text_is(name, "vertex_indices") || text_is(name, "vertex_index"));
+    if (element->holds_vertices)
+        return is_list ? PLY_UNUSED : vertex_role(name);
+    if (!text_is(element->name, "face"))
+        return names_corners && text_is(element->name, "tristrips") ? PLY_STRIPS : PLY_UNUSED;
+    if (is_list)
+        return names_corners ? PLY_FACE : text_is(name, "texcoord") ? PLY_TEXCOORDS : PLY_UNUSED;
+    return text_is(name, "texnumber") ? PLY_TEXNUMBER : color_role(name);
 }
 
 static RaylaneStatus read_property(HeaderReader *reader, Text text)
@@ -93,15 +117,24 @@ static RaylaneStatus read_property(HeaderReader *reader, Text text)
     }
     RL_TRY(take_type(reader, &text, &property.type));
     property.role = role_of(element, take_word(&text), property.is_list);
-    if (reader->roles & 1U << property.role)
+    if (ply_has(element, property.role) || (reader->geometry_only && property.role >= PLY_NX))
         property.role = PLY_UNUSED;
-    reader->roles |= 1U << property.role;
+    if (property.role != PLY_UNUSED)
+        element->roles |= 1U << property.role;
 
     enum { DIGIT_AND_SPACE = 2 };
     element->least_size +=
         !header->binary ? DIGIT_AND_SPACE : (property.is_list ? property.length_type : property.type).size;
     element->has_list |= property.is_list;
     return list_push(&element->properties, property) ? RAYLANE_OK : rl_no_memory(reader->error);
+}
+
+static RaylaneStatus read_comment(HeaderReader *reader, Text text)
+{
+    if (!text_is(take_word(&text), "texturefile") ||
+        list_push(&reader->header->textures, text_trimmed(take_line(&text))))
+        return RAYLANE_OK;
+    return rl_no_memory(reader->error);
 }
 
 /* Lines of any other kind are comments: some exporters leave out the word. */
@@ -122,6 +155,8 @@ static RaylaneStatus read_lines(HeaderReader *reader, Text *text)
             RL_TRY(read_element(reader, *text));
         else if (text_is(keyword, "property"))
             RL_TRY(read_property(reader, *text));
+        else if (text_is(keyword, "comment"))
+            RL_TRY(read_comment(reader, *text));
         const Text rest = take_line(text);
         if (text_is(keyword, "end_header")) {
             /* An LF after this CR would be the first byte of the data. */
@@ -133,26 +168,50 @@ static RaylaneStatus read_lines(HeaderReader *reader, Text *text)
     return rl_bad_input(reader->error, "%s: the file ends before end_header", reader->input->name);
 }
 
-static bool lists_corners(const PlyElement *element)
+/* Drops the roles from `first` to `last` unless the element has them all and they are `wanted`. */
+static void keep_whole(PlyElement *element, PlyRole first, PlyRole last, bool wanted)
 {
+    const unsigned roles = (2U << last) - (1U << first);
+    if (!wanted || (element->roles & roles) != roles)
+        element->roles &= ~roles;
     for (size_t i = 0; i < element->properties.count; i++)
-        if (element->properties.items[i].role == PLY_FACE)
-            return true;
-    return false;
+        if (!ply_has(element, element->properties.items[i].role))
+            element->properties.items[i].role = PLY_UNUSED;
+}
+
+/* Where both have them, the colours of vertices count, and the texture coordinates of faces. */
+static void choose_attributes(PlyHeader *header)
+{
+    PlyElement *elements = header->elements.items;
+    const PlyElement *colored = NULL;
+    bool has_texcoords = false;
+    for (size_t i = 0; i < header->elements.count; i++) {
+        keep_whole(&elements[i], PLY_NX, PLY_NZ, true);
+        keep_whole(&elements[i], PLY_RED, PLY_BLUE, true);
+        has_texcoords |= ply_has(&elements[i], PLY_TEXCOORDS);
+        if (ply_has(&elements[i], PLY_RED) && (!colored || elements[i].holds_vertices))
+            colored = &elements[i];
+    }
+    for (size_t i = 0; i < header->elements.count; i++) {
+        keep_whole(&elements[i], PLY_RED, PLY_BLUE, &elements[i] == colored);
+        keep_whole(&elements[i], PLY_U, PLY_V, !has_texcoords);
+    }
+    for (size_t i = 0; colored && i < colored->properties.count; i++)
+        if (colored->properties.items[i].role == PLY_RED)
+            header->color_type = colored->properties.items[i].type;
 }
 
 static RaylaneStatus check_promises(const HeaderReader *reader)
 {
     const PlyHeader *header = reader->header;
     const char *name = reader->input->name;
-    for (int axis = PLY_X; axis <= PLY_Z; axis++)
-        if (header->vertex_count > 0 && !(reader->roles & 1U << axis))
-            return rl_bad_input(reader->error, "%s: the vertex element has no property %c", name, "xyz"[axis]);
-
     size_t room = text_length(header->body) + !header->binary; /* the last number needs no space after it */
     for (size_t i = 0; i < header->elements.count; i++) {
         const PlyElement *element = &header->elements.items[i];
-        if (element->count > 0 && text_is(element->name, "face") && !lists_corners(element))
+        for (PlyRole axis = PLY_X; axis <= PLY_Z; axis++)
+            if (element->count > 0 && element->holds_vertices && !ply_has(element, axis))
+                return rl_bad_input(reader->error, "%s: the vertex element has no property %c", name, "xyz"[axis]);
+        if (element->count > 0 && text_is(element->name, "face") && !ply_has(element, PLY_FACE))
             return rl_bad_input(reader->error, "%s: the face element has no list named vertex_indices", name);
         if (element->least_size > 0 && element->count > room / element->least_size)
             return rl_bad_input(reader->error, "%s: the header promises %s %.*s records but the file has room for %s",
@@ -163,12 +222,13 @@ static RaylaneStatus check_promises(const HeaderReader *reader)
     return RAYLANE_OK;
 }
 
-RaylaneStatus rl_ply_header_read(const Input *input, PlyHeader *header, RaylaneError *error)
+RaylaneStatus rl_ply_header_read(const Input *input, bool geometry_only, PlyHeader *header, RaylaneError *error)
 {
     *header = (PlyHeader){0};
-    HeaderReader reader = {input, header, error};
+    HeaderReader reader = {input, header, error, .geometry_only = geometry_only};
     RL_TRY(rl_input_text(input, &header->body, error));
     RL_TRY(read_lines(&reader, &header->body));
+    choose_attributes(header);
     return check_promises(&reader);
 }
 
@@ -177,4 +237,5 @@ void rl_ply_header_free(PlyHeader *header)
     for (size_t i = 0; i < header->elements.count; i++)
         free(header->elements.items[i].properties.items);
     free(header->elements.items);
+    free(header->textures.items);
 }

@@ -22,7 +22,7 @@ typedef struct Box {
 
 typedef struct Corner {
     Point at;
-    uint32_t vertex;
+    uint32_t index; /* what the fan that is being rewritten holds here */
     struct Corner *previous, *next;
     struct Corner *next_waiting;
     size_t leaf;
@@ -43,7 +43,7 @@ typedef struct Clipper {
     Box *boxes;      /* node i has the children 2i and 2i + 1; the root is node 1 */
     Standard standard;
     int64_t steps_left;
-    Triangle *output;
+    Triangle *output; /* of places in `corners` */
 } Clipper;
 
 static const Box empty_box = {{INT64_MAX, INT64_MAX}, {INT64_MIN, INT64_MIN}};
@@ -188,7 +188,9 @@ static void enqueue(Clipper *clipper, Corner *corner)
 
 static void emit(Clipper *clipper, const Corner *tip)
 {
-    *clipper->output++ = (Triangle){{tip->previous->vertex, tip->vertex, tip->next->vertex}};
+    const Corner *first = clipper->corners;
+    *clipper->output++ =
+        (Triangle){{(uint32_t)(tip->previous - first), (uint32_t)(tip - first), (uint32_t)(tip->next - first)}};
 }
 
 /* Needles have no inside by which to judge an ear, so those that this leaves are clipped at once. */
@@ -251,9 +253,9 @@ typedef struct Fan {
     int exponent; /* every coordinate is below 2^exponent */
 } Fan;
 
-static uint32_t fan_vertex(const Fan *fan, size_t corner)
+static uint32_t fan_index(const Triangle *fan, size_t corner)
 {
-    return corner < 2 ? fan->triangles[0].corners[corner] : fan->triangles[corner - 2].corners[2];
+    return corner < 2 ? fan[0].corners[corner] : fan[corner - 2].corners[2];
 }
 
 /* Twice the area vector of a triangle, in units that keep its products in range. */
@@ -270,7 +272,7 @@ static bool measure_fan(Fan *fan, Vec3 *normal)
 {
     double reach = 0x1p-1000;
     for (size_t i = 0; i < fan->corner_count; i++) {
-        const Vec3 vertex = fan->vertices[fan_vertex(fan, i)];
+        const Vec3 vertex = fan->vertices[fan_index(fan->triangles, i)];
         if (!vec3_is_finite(vertex))
             return true;
         reach = greater(reach, vec3_reach(vertex));
@@ -294,37 +296,48 @@ static void project(const Fan *fan, Vec3 normal, Corner *corners)
     const int x = (along + turn) % 3, y = (along + 2 * turn) % 3, shift = GRID_BITS - fan->exponent;
     const size_t count = fan->corner_count;
     for (size_t i = 0; i < count; i++) {
-        const uint32_t vertex = fan_vertex(fan, i);
-        const double *position = fan->vertices[vertex].at;
+        const double *position = fan->vertices[fan_index(fan->triangles, i)].at;
         corners[i] = (Corner){.at = {(int64_t)ldexp(position[x], shift), (int64_t)ldexp(position[y], shift)},
-                              .vertex = vertex,
                               .previous = &corners[(i + count - 1) % count],
                               .next = &corners[(i + 1) % count]};
     }
 }
 
-Triangulation rl_triangulate(const double *vertices, Triangle *triangles, uint32_t corner_count)
+static void rewrite_fan(Triangle *fan, const Triangle *places, Corner *corners, size_t corner_count)
 {
-    Fan fan = {(const Vec3 *)vertices, triangles, corner_count};
+    for (size_t i = 0; i < corner_count; i++)
+        corners[i].index = fan_index(fan, i);
+    for (size_t i = 0; i + 2 < corner_count; i++)
+        for (int k = 0; k < 3; k++)
+            fan[i].corners[k] = corners[places[i].corners[k]].index;
+}
+
+Triangulation rl_triangulate(const double *vertices, Triangle *const *fans, int fan_count, uint32_t corner_count)
+{
+    Fan fan = {(const Vec3 *)vertices, fans[0], corner_count};
     Vec3 normal;
     if (corner_count < 4 || measure_fan(&fan, &normal))
         return TRIANGULATION_DONE;
 
+    Triangle *places = calloc(corner_count, sizeof *places);
     Clipper clipper = {.corners = calloc(corner_count, sizeof(Corner)),
                        .leaves = calloc(corner_count, sizeof(Corner *)),
                        .boxes = calloc(corner_count, 2 * sizeof(Box)),
                        .count = corner_count,
                        .remaining = corner_count,
                        .steps_left = (int64_t)corner_count * STEPS_PER_CORNER,
-                       .output = triangles};
+                       .output = places};
     Triangulation result = TRIANGULATION_NO_MEMORY;
-    if (clipper.corners && clipper.leaves && clipper.boxes) {
+    if (places && clipper.corners && clipper.leaves && clipper.boxes) {
         project(&fan, normal, clipper.corners);
         clipper.survivor = clipper.corners;
         plant_tree(&clipper);
         clip_all(&clipper);
+        for (int i = 0; i < fan_count; i++)
+            rewrite_fan(fans[i], places, clipper.corners, corner_count);
         result = clipper.standard == EMPTY_EARS ? TRIANGULATION_DONE : TRIANGULATION_TANGLED;
     }
+    free(places);
     free(clipper.corners);
     free(clipper.leaves);
     free(clipper.boxes);

@@ -13,6 +13,7 @@ typedef enum Triangulation {
     TRIANGULATION_NO_MEMORY
 } Triangulation;
 
-/* `triangles` holds the face as a fan about its first corner: corner_count - 2 of them. If that does not cover the face
- * they are replaced by as many that do. The outline may touch itself, as it does where a hole is joined by a bridge. */
-Triangulation rl_triangulate(const double *vertices, Triangle *triangles, uint32_t corner_count);
+/* fans[0] holds the face as a fan about its first corner: corner_count - 2 triangles. If that does not cover the face
+ * they are replaced by as many that do. The outline may touch itself, as it does where a hole is joined by a bridge.
+ * The other fans hold indices of other things for the same corners, and are rearranged in step. */
+Triangulation rl_triangulate(const double *vertices, Triangle *const *fans, int fan_count, uint32_t corner_count);
