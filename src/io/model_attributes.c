@@ -67,17 +67,21 @@ void rl_draft_decode_colors(ModelDraft *draft, float white, bool srgb)
     }
 }
 
-/* Returns how many triangles had a value for some corner, and now have none. */
+/* Returns how many triangles named a value that never came. */
 static size_t clear_unsound_corners(ModelDraft *draft, RaylaneAttributeUse use)
 {
     const size_t count = rl_draft_value_count(draft, use);
     size_t cleared = 0;
     for (size_t i = 0; i < draft->attributes[use].corners.count; i++) {
         Triangle *triangle = &draft->attributes[use].corners.items[i];
-        if (triangle->corners[0] >= count || triangle->corners[1] >= count || triangle->corners[2] >= count) {
-            cleared += memcmp(triangle, &no_corners, sizeof no_corners) != 0;
-            *triangle = no_corners;
+        bool lacking = false, wrong = false;
+        for (int k = 0; k < 3; k++) {
+            lacking |= triangle->corners[k] >= count;
+            wrong |= triangle->corners[k] >= count && triangle->corners[k] != RAYLANE_NO_CORNER;
         }
+        if (lacking)
+            *triangle = no_corners;
+        cleared += wrong;
     }
     return count > 0 ? cleared : 0; /* exporters write indices even when told to leave the values out */
 }
@@ -136,7 +140,7 @@ RaylaneStatus rl_draft_complete_attributes(ModelDraft *draft)
     for (RaylaneAttributeUse use = 0; use < RAYLANE_ATTRIBUTE_USES; use++) {
         const size_t cleared = clear_unsound_corners(draft, use);
         if (cleared)
-            rl_warn(draft->warnings, "%s: triangles drawn without %s, as the file lacks one for a corner: %s",
+            rl_warn(draft->warnings, "%s: triangles drawn without %s, as their face names one that the file lacks: %s",
                     draft->input->name, use == RAYLANE_ATTRIBUTE_NORMAL ? "normals" : "texture coordinates",
                     rl_grouped(cleared).text);
     }

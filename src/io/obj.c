@@ -139,8 +139,9 @@ static inline bool read_index(FaceIndices *face, size_t corner, Text *text)
     while (face->indices.count < corner)
         if (!list_push(&face->indices, RAYLANE_NO_CORNER))
             return false;
-    const int64_t index = number >= 0 ? number - 1 : (int64_t)face->defined + number;
-    return list_push(&face->indices, index >= 0 && index < MAX_MODEL_ITEMS ? (uint32_t)index : RAYLANE_NO_CORNER);
+    const int64_t index = number > 0 ? number - 1 : (int64_t)face->defined + number;
+    const uint32_t stored = index >= 0 && index < MAX_MODEL_ITEMS ? (uint32_t)index : MAX_MODEL_ITEMS;
+    return list_push(&face->indices, number == 0 ? RAYLANE_NO_CORNER : stored);
 }
 
 /* A corner is v, v/vt, v//vn or v/vt/vn. Vertices count from 1, or back from the latest as -1. */

@@ -53,7 +53,7 @@ static Triangulation triangulate(Pose pose, uint32_t start)
         vertices[i] = vec3_add(pose.origin, offset);
         triangles[i] = (Triangle){{start, (start + i + 1) % count, (start + i + 2) % count}};
     }
-    return rl_triangulate(vertices->at, &triangles, 1, count);
+    return rl_triangulate(vertices->at, (Triangle *[]){triangles}, 1, count);
 }
 
 static void assert_covered(Pose pose, uint32_t start)
