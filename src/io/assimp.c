@@ -3,23 +3,46 @@
 
 #ifdef RAYLANE_ASSIMP_LIBRARY
 
+#include "base/transform.h"
 #include "io/assimp.h"
+#include "io/path.h"
 
 #include <assimp/postprocess.h>
 #include <dlfcn.h>
 #include <limits.h>
-
-typedef struct Assimp {
-    __typeof__(aiImportFileFromMemory) *import;
-    __typeof__(aiGetErrorString) *last_error;
-    __typeof__(aiReleaseImport) *release;
-} Assimp;
+#include <stdlib.h>
 
 static bool find_function(void *library, const char *name, void *function)
 {
     void *address = dlsym(library, name);
     memcpy(function, &address, sizeof address);
     return address != NULL;
+}
+
+/* assimp turns a COLLADA file so that y is up. An FBX file names its axis, which later versions also turn. */
+static RaylaneAxis up_axis(const AssimpReader *reader)
+{
+    const struct aiMetadata *data = reader->scene->mMetaData;
+    for (unsigned i = 0; data && i < data->mNumProperties; i++) {
+        if (strcmp(data->mKeys[i].data, "UpAxis") == 0 && data->mValues[i].mType == AI_INT32) {
+            const int32_t axis = *(const int32_t *)data->mValues[i].mData;
+            const RaylaneTransform turn = transform_of_node(reader->scene->mRootNode);
+            const Vec3 up = rl_transform_vector(&turn, vec3(axis == 0, axis == 1, axis == 2));
+            const double most = vec3_reach(up);
+            return fabs(up.y) == most ? RAYLANE_AXIS_Y : fabs(up.z) == most ? RAYLANE_AXIS_Z : RAYLANE_AXIS_X;
+        }
+    }
+    return reader->is_3mf ? RAYLANE_AXIS_Z : RAYLANE_AXIS_Y;
+}
+
+static RaylaneStatus read_scene(AssimpReader *reader)
+{
+    /* Where a file has no meshes, assimp makes some up to show its nodes. */
+    if (reader->scene->mFlags & AI_SCENE_FLAGS_INCOMPLETE)
+        return RAYLANE_OK;
+    reader->draft->up = up_axis(reader);
+    RL_TRY(rl_add_assimp_nodes(reader));
+    return rl_paint_assimp_parts(reader);
 }
 
 /* From memory, so that assimp opens no file that the model names. */
@@ -32,7 +55,9 @@ static RaylaneStatus import(ModelDraft *draft, const Assimp *assimp)
                                                  strrchr(input->name, '.') + 1);
     if (!scene)
         return rl_bad_input(draft->error, "%s: assimp cannot read it: %s", input->name, assimp->last_error());
-    const RaylaneStatus status = rl_add_assimp_nodes(draft, scene);
+    AssimpReader reader = {draft, assimp, scene, rl_has_extension(input->name, ".3mf")};
+    const RaylaneStatus status = read_scene(&reader);
+    free(reader.parts.items);
     assimp->release(scene);
     return status;
 }
@@ -43,7 +68,10 @@ RaylaneStatus rl_read_with_assimp(ModelDraft *draft)
     Assimp assimp;
     const bool usable = library && find_function(library, "aiImportFileFromMemory", &assimp.import) &&
                         find_function(library, "aiGetErrorString", &assimp.last_error) &&
-                        find_function(library, "aiReleaseImport", &assimp.release);
+                        find_function(library, "aiReleaseImport", &assimp.release) &&
+                        find_function(library, "aiGetMaterialFloatArray", &assimp.material_floats) &&
+                        find_function(library, "aiGetMaterialIntegerArray", &assimp.material_integers) &&
+                        find_function(library, "aiGetMaterialString", &assimp.material_string);
     const RaylaneStatus status =
         usable ? import(draft, &assimp)
                : rl_fail(draft->error, RAYLANE_IO_FAILED, "%s: this format needs assimp; install libassimp-dev (%s)",

@@ -6,5 +6,38 @@
 #include <assimp/cimport.h>
 #include <assimp/scene.h>
 
-/* Adds the meshes of every node, depth first, each where its node puts it. */
-RaylaneStatus rl_add_assimp_nodes(ModelDraft *draft, const struct aiScene *scene);
+/* The functions that we call, found when the library is opened. */
+typedef struct Assimp {
+    __typeof__(aiImportFileFromMemory) *import;
+    __typeof__(aiGetErrorString) *last_error;
+    __typeof__(aiReleaseImport) *release;
+    __typeof__(aiGetMaterialFloatArray) *material_floats;
+    __typeof__(aiGetMaterialIntegerArray) *material_integers;
+    __typeof__(aiGetMaterialString) *material_string;
+} Assimp;
+
+/* The triangles of one mesh at one node. */
+typedef struct AssimpPart {
+    unsigned material; /* among the scene's */
+    size_t first_triangle, end;
+} AssimpPart;
+
+typedef struct AssimpReader {
+    ModelDraft *draft;
+    const Assimp *assimp;
+    const struct aiScene *scene;
+    bool is_3mf; /* whose colours are sRGB */
+    LIST(AssimpPart) parts;
+} AssimpReader;
+
+/* Adds the meshes of every node, depth first, each where its node puts it, and lists them in `parts`. */
+RaylaneStatus rl_add_assimp_nodes(AssimpReader *reader);
+
+/* Gives the parts their materials. */
+RaylaneStatus rl_paint_assimp_parts(const AssimpReader *reader);
+
+static inline RaylaneTransform transform_of_node(const struct aiNode *node)
+{
+    const struct aiMatrix4x4 m = node->mTransformation;
+    return (RaylaneTransform){{{m.a1, m.a2, m.a3, m.a4}, {m.b1, m.b2, m.b3, m.b4}, {m.c1, m.c2, m.c3, m.c4}}};
+}
