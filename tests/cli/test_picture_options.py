@@ -32,7 +32,7 @@ def test_png_is_the_linear_picture_rounded_to_srgb(raylane, tmp_path):
         (("--size", "16385x10"), "from 1 to 16384"),
         (("--spp", "0"), "--spp"),
         (("--up", "w"), "--up"),
-        (("-o", "out.gif"), ".png or .pfm"),
+        (("-o", "out.gif"), ".png, .jpg, .exr or .pfm"),
     ],
 )
 def test_bad_option_is_a_usage_error(raylane, options, reason):

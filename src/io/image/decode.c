@@ -19,6 +19,17 @@ RaylaneStatus rl_start_bitmap(RaylaneBitmap *bitmap, const Input *input, int64_t
     return bitmap->pixels ? RAYLANE_OK : rl_no_memory(error);
 }
 
+void rl_make_opaque_if_blank(const RaylaneBitmap *bitmap)
+{
+    uint8_t(*pixels)[4] = bitmap->pixels;
+    const size_t count = (size_t)bitmap->width * bitmap->height;
+    for (size_t i = 0; i < count; i++)
+        if (pixels[i][3])
+            return;
+    for (size_t i = 0; i < count; i++)
+        pixels[i][3] = 255;
+}
+
 static bool has_at(const Input *input, size_t offset, const char *signature)
 {
     const size_t length = strlen(signature);
@@ -32,14 +43,15 @@ static Decoder *find_decoder(const Input *input)
         const char *signature;
         Decoder *decode;
     } formats[] = {
-        {0, "\x89PNG", rl_decode_png},
-        {0, "\xff\xd8\xff", rl_decode_jpeg},
-        {8, "WEBP", rl_decode_webp},
+        {0, "\x89PNG", rl_decode_png}, {0, "\xff\xd8\xff", rl_decode_jpeg},
+        {8, "WEBP", rl_decode_webp},   {0, "#?", rl_decode_hdr},
+        {0, "v/1\x01", rl_decode_exr}, {0, "PF", rl_decode_pfm},
+        {0, "Pf", rl_decode_pfm},      {0, "BM", rl_decode_bmp},
     };
     for (size_t i = 0; i < sizeof formats / sizeof *formats; i++)
         if (has_at(input, formats[i].offset, formats[i].signature))
             return formats[i].decode;
-    return NULL;
+    return rl_looks_like_tga(input) ? rl_decode_tga : NULL;
 }
 
 RaylaneStatus rl_decode_bitmap(const Input *input, RaylaneBitmap *bitmap, RaylaneError *error)
@@ -47,7 +59,8 @@ RaylaneStatus rl_decode_bitmap(const Input *input, RaylaneBitmap *bitmap, Raylan
     *bitmap = (RaylaneBitmap){0};
     Decoder *decode = find_decoder(input);
     const RaylaneStatus status =
-        decode ? decode(input, bitmap, error) : rl_bad_input(error, "this is not a PNG, JPEG or WebP picture");
+        decode ? decode(input, bitmap, error)
+               : rl_bad_input(error, "this is not a PNG, JPEG, WebP, TGA, BMP, HDR, EXR or PFM picture");
     if (status != RAYLANE_OK) {
         rl_prefix_error(error, "%s: ", input->name);
         free(bitmap->pixels);
