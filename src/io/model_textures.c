@@ -109,8 +109,11 @@ static RaylaneStatus load_map(Textures *textures, const MapSource *source, Rayla
     size_t index;
     RL_TRY(find_picture(textures, source, &index));
     Picture *picture = &textures->pictures.items[index];
-    if (!picture->decoded.pixels)
+    if (!picture->decoded.pixels) {
+        if (use == RAYLANE_MAP_EMISSION)
+            phong->emission = rl_unknown_phong.emission; /* or the whole surface would glow */
         return RAYLANE_OK;
+    }
     RaylaneMap map = source->map;
     Reading reading = use == RAYLANE_MAP_COLOR || use == RAYLANE_MAP_EMISSION ? AS_COLORS
                       : use == RAYLANE_MAP_NORMAL && !picture->holds_normals  ? AS_HEIGHTS

@@ -10,7 +10,7 @@ typedef struct PlyReader {
     uint64_t record; /* how many of the element's have been read */
     Text body;
     const char *value_at; /* the latest value */
-    PlyRecord latest;
+    PlyRecord *latest;
 } PlyReader;
 
 static RaylaneStatus ends_early(const PlyReader *reader)
@@ -81,11 +81,11 @@ static RaylaneStatus end_strip(ModelDraft *draft)
 
 static RaylaneStatus read_texcoords(PlyReader *reader, ScalarType type, int64_t length)
 {
-    reader->latest.texcoords.count = 0;
+    reader->latest->texcoords.count = 0;
     for (int64_t i = 0; i < length; i++) {
         double value = 0;
         RL_TRY(read_value(reader, type, &value));
-        if (!list_push(&reader->latest.texcoords, value))
+        if (!list_push(&reader->latest->texcoords, value))
             return rl_no_memory(reader->draft->error);
     }
     return RAYLANE_OK;
@@ -116,7 +116,7 @@ static RaylaneStatus read_record(PlyReader *reader)
 {
     const PlyElement *element = reader->element;
     const size_t first_triangle = reader->draft->triangles.count;
-    double *values = reader->latest.values;
+    double *values = reader->latest->values;
     for (size_t i = 0; i < element->properties.count; i++) {
         const PlyProperty *property = &element->properties.items[i];
         RL_TRY(property->is_list ? read_list(reader, property)
@@ -126,8 +126,8 @@ static RaylaneStatus read_record(PlyReader *reader)
         reader->draft->vertices.items[reader->record] = vec3_load(&values[PLY_X]);
     if (ply_has_attributes(element))
         RL_TRY(element->holds_vertices
-                   ? rl_add_ply_vertex_attributes(reader->draft, element, &reader->latest)
-                   : rl_add_ply_face_attributes(reader->draft, element, &reader->latest, first_triangle));
+                   ? rl_add_ply_vertex_attributes(reader->draft, element, reader->latest)
+                   : rl_add_ply_face_attributes(reader->draft, element, reader->latest, first_triangle));
     if (reader->header->binary)
         return RAYLANE_OK;
 
@@ -162,8 +162,8 @@ static RaylaneStatus read_vertex_block(PlyReader *reader)
     for (size_t i = 0; i < count && ply_has_attributes(element); i++) {
         for (PlyRole role = PLY_NX; role <= PLY_V; role++)
             if (ply_has(element, role))
-                reader->latest.values[role] = scalar_value(reader->body.at + i * stride + offsets[role], types[role]);
-        RL_TRY(rl_add_ply_vertex_attributes(reader->draft, element, &reader->latest));
+                reader->latest->values[role] = scalar_value(reader->body.at + i * stride + offsets[role], types[role]);
+        RL_TRY(rl_add_ply_vertex_attributes(reader->draft, element, reader->latest));
     }
     reader->body.at = at;
     reader->record = count;
@@ -237,19 +237,20 @@ static RaylaneStatus read_body(PlyReader *reader)
     if (!text_is_empty(reader->body))
         rl_warn(draft->warnings, "%s: ignored %s bytes beyond what the header promises", draft->input->name,
                 rl_grouped(text_length(reader->body)).text);
-    return rl_finish_ply_attributes(draft, header, &reader->latest);
+    return rl_finish_ply_attributes(draft, header, reader->latest);
 }
 
 RaylaneStatus rl_read_ply(ModelDraft *draft)
 {
     PlyHeader header;
     RaylaneStatus status = rl_ply_header_read(draft->input, draft->options->geometry_only, &header, draft->error);
-    PlyReader reader = {.draft = draft, .header = &header, .body = header.body};
+    PlyRecord latest = {0};
+    PlyReader reader = {.draft = draft, .header = &header, .body = header.body, .latest = &latest};
     if (status == RAYLANE_OK)
         status = read_body(&reader);
-    free(reader.latest.texcoords.items);
-    free(reader.latest.indices.items);
-    free(reader.latest.textures.items);
+    free(latest.texcoords.items);
+    free(latest.indices.items);
+    free(latest.textures.items);
     rl_ply_header_free(&header);
     return status;
 }
