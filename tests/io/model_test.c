@@ -38,6 +38,8 @@ static const File squares[] = {
     {"UPPER.OBJ", BYTES("\xEF\xBB\xBFV 0 0 0\r\nV 2 0 0\r\nV 2 1 0\r\nV 0 1 0\r\nF 1 2 3 4")},
     {"mac.obj", BYTES("v 0 0 0\rv 2 0 0\rv 2 1 0\rv 0 1 0\rf 1 2 3 4\r")},
     {"slashes.obj", BYTES(SQUARE_VERTICES "vt 0 0\nvn 0 0 1\nf 1/1 2/1 3/1\nf 1//1 3/1/1 4//1 # end\n")},
+    {"attributes.obj", BYTES("vt 0 0\nvn 0 0 1\ns 1\nv 0 0 0 1 1 0\nv 2 0 0\nv 2 1 0\nv 0 1 0\nusemtl a \\\n b\n"
+                             "f 1/1 2/-1 3/1\nf 1/1/1 3/1/-1 4/1/1\n")},
     {"relative.obj", BYTES("v 0 0 0\nv 2 0 0\nv 2 1 0\nf -3 -2 -1\nv 0 1 0\nf -4 -2 -1\nv 9 9 9\n")},
     {"forward.obj", BYTES("f 1 2 3 4\n" SQUARE_VERTICES)},
     {"continued.obj", BYTES("v 0 0 \\\n 0\n\tv\t2 0 0#\nv 2 1 0 1 0 0\nv 0 1 0 0.5\nf 1 2\\\r\n 3 \\ \n4\n")},
@@ -57,6 +59,9 @@ static const File squares[] = {
            "element vertex 4\r\nproperty short z\r\nproperty double y\r\nproperty list uchar int n\r\n"
            "property float32 x\r\nelement edge 1\r\nproperty int x\r\nend_header\r\n"
            "2 .5 .5 4 0 1 2 3 255\r\n\r\n0 0 0 0\r\n0 0 1 7 2\r\n0 1 0 2\r\n0 1 0 0\r\n5\r\n")},
+    {"attributes.ply",
+     BYTES(BINARY_PLY(PLY_FACE "property list uchar char texcoord\nproperty char r\nproperty char g\nproperty char "
+                               "b\nproperty char texnumber\n") "\4" F0 I1 I2 I3 "\10" I1 I1 I2)},
     {"quad.ply", BYTES(BINARY_PLY(PLY_FACE) "\4" F0 I1 I2 I3)},
     {"packed.ply",
      BYTES(BINARY_PLY("element face 2\nproperty list uchar int vertex_indices\nproperty uchar red\n") "\3" F0 I1 I2
@@ -148,6 +153,9 @@ static void assert_sound_or_refused(const char *path)
     }
     for (size_t i = 0; i < 3 * model.triangle_count; i++)
         assert_true(model.triangles[i] < model.vertex_count);
+    for (const RaylaneAttribute *each = model.attributes; each < model.attributes + RAYLANE_ATTRIBUTE_USES; each++)
+        for (size_t i = 0; each->values && i < 3 * model.triangle_count; i++)
+            assert_true(each->corners[i] < each->count || each->corners[i / 3 * 3] == RAYLANE_NO_CORNER);
     raylane_model_free(&model);
 }
 
