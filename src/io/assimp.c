@@ -1,10 +1,12 @@
-/* FBX, COLLADA and 3MF, through assimp. It is opened only when it is needed, as linking it would slow every start. */
+/* FBX, COLLADA and 3MF, through assimp. It is opened only when it is needed, as linking it would slow every start.
+ * It runs in a child process, as a wrong count or index in a file can crash it. */
 #include "io/model_draft.h"
 
 #ifdef RAYLANE_ASSIMP_LIBRARY
 
 #include "base/transform.h"
 #include "io/assimp.h"
+#include "io/isolate.h"
 #include "io/path.h"
 
 #include <assimp/postprocess.h>
@@ -35,30 +37,77 @@ static RaylaneAxis up_axis(const AssimpReader *reader)
     return reader->is_3mf ? RAYLANE_AXIS_Z : RAYLANE_AXIS_Y;
 }
 
+/* From memory, so that assimp opens no file that the model names. The scene goes when the child process does. */
 static RaylaneStatus read_scene(AssimpReader *reader)
 {
+    ModelDraft *draft = reader->draft;
+    const Input *input = draft->input;
+    reader->scene = reader->assimp->import(input->bytes, (unsigned)input->size, aiProcess_ValidateDataStructure,
+                                           strrchr(input->name, '.') + 1);
+    if (!reader->scene)
+        return rl_bad_input(draft->error, "%s: assimp cannot read it: %s", input->name, reader->assimp->last_error());
     /* Where a file has no meshes, assimp makes some up to show its nodes. */
     if (reader->scene->mFlags & AI_SCENE_FLAGS_INCOMPLETE)
         return RAYLANE_OK;
-    reader->draft->up = up_axis(reader);
+    draft->up = up_axis(reader);
     RL_TRY(rl_add_assimp_nodes(reader));
+    return rl_list_assimp_materials(reader);
+}
+
+static void read_in_child(void *context)
+{
+    AssimpReader *reader = context;
+    reader->status = read_scene(reader);
+}
+
+static void pass_results(void *context, Channel *channel)
+{
+    AssimpReader *reader = context;
+    ModelDraft *draft = reader->draft;
+    rl_pass(channel, &reader->status, sizeof reader->status);
+    if (reader->status != RAYLANE_OK) {
+        rl_pass(channel, draft->error, draft->error ? sizeof *draft->error : 0);
+        return;
+    }
+    rl_pass(channel, &draft->up, sizeof draft->up);
+    pass_list(channel, &draft->vertices);
+    pass_list(channel, &draft->triangles);
+    pass_list(channel, &draft->polygons);
+    for (int use = 0; use < RAYLANE_ATTRIBUTE_USES; use++) {
+        pass_list(channel, &draft->attributes[use].values);
+        pass_list(channel, &draft->attributes[use].corners);
+    }
+    pass_list(channel, &reader->parts);
+    pass_list(channel, &reader->materials);
+    pass_list(channel, &reader->pictures);
+    pass_list(channel, &reader->names);
+    pass_list(channel, &reader->picture_bytes);
+}
+
+static RaylaneStatus read_all(AssimpReader *reader)
+{
+    const ModelDraft *draft = reader->draft;
+    if (draft->input->size > UINT_MAX)
+        return rl_bad_input(draft->error, "%s: a file of this format may have at most 4 GB", draft->input->name);
+    const Isolation outcome = rl_isolate(read_in_child, pass_results, reader);
+    if (outcome == ISOLATION_NO_RESOURCES)
+        return rl_fail(draft->error, RAYLANE_NO_MEMORY, "%s: out of memory, or of processes to run assimp in",
+                       draft->input->name);
+    if (outcome == ISOLATION_CRASHED)
+        return rl_bad_input(draft->error, "%s: assimp crashed on it; the file is probably damaged", draft->input->name);
+    RL_TRY(reader->status);
     return rl_paint_assimp_parts(reader);
 }
 
-/* From memory, so that assimp opens no file that the model names. */
 static RaylaneStatus import(ModelDraft *draft, const Assimp *assimp)
 {
-    const Input *input = draft->input;
-    if (input->size > UINT_MAX)
-        return rl_bad_input(draft->error, "%s: a file of this format may have at most 4 GB", input->name);
-    const struct aiScene *scene = assimp->import(input->bytes, (unsigned)input->size, aiProcess_ValidateDataStructure,
-                                                 strrchr(input->name, '.') + 1);
-    if (!scene)
-        return rl_bad_input(draft->error, "%s: assimp cannot read it: %s", input->name, assimp->last_error());
-    AssimpReader reader = {draft, assimp, scene, rl_has_extension(input->name, ".3mf")};
-    const RaylaneStatus status = read_scene(&reader);
+    AssimpReader reader = {draft, assimp, .is_3mf = rl_has_extension(draft->input->name, ".3mf")};
+    const RaylaneStatus status = read_all(&reader);
     free(reader.parts.items);
-    assimp->release(scene);
+    free(reader.materials.items);
+    free(reader.pictures.items);
+    free(reader.names.items);
+    free(reader.picture_bytes.items);
     return status;
 }
 
@@ -68,7 +117,6 @@ RaylaneStatus rl_read_with_assimp(ModelDraft *draft)
     Assimp assimp;
     const bool usable = library && find_function(library, "aiImportFileFromMemory", &assimp.import) &&
                         find_function(library, "aiGetErrorString", &assimp.last_error) &&
-                        find_function(library, "aiReleaseImport", &assimp.release) &&
                         find_function(library, "aiGetMaterialFloatArray", &assimp.material_floats) &&
                         find_function(library, "aiGetMaterialIntegerArray", &assimp.material_integers) &&
                         find_function(library, "aiGetMaterialString", &assimp.material_string);

@@ -1,8 +1,6 @@
 /* From assimp's materials to ours. */
 #include "io/assimp.h"
 
-#include "io/model_textures.h"
-
 #include <stdlib.h>
 
 /* A material, and the means to ask about it. The three last arguments below are what an AI_MATKEY macro gives. */
@@ -63,21 +61,20 @@ static const char *bare_name(const char *path)
     return name;
 }
 
-/* The name is that of the file that was embedded, or a star and either that or the texture's index. */
-static const struct aiTexture *find_embedded(const struct aiScene *scene, const char *name)
+/* The name is that of the file that was embedded, or a star and the texture's index. Counts from 1; 0 means none. */
+static size_t find_embedded(const struct aiScene *scene, const char *name)
 {
     char *end;
     const unsigned long index = strtoul(name + 1, &end, 10);
     if (name[0] == '*' && end > name + 1 && !*end)
-        return index < scene->mNumTextures ? scene->mTextures[index] : NULL;
-    name += name[0] == '*';
-    const struct aiTexture *namesake = NULL;
-    for (unsigned i = 0; i < scene->mNumTextures; i++) {
+        return index < scene->mNumTextures ? index + 1 : 0;
+    size_t namesake = 0;
+    for (size_t i = 0; i < scene->mNumTextures; i++) {
         const char *stored = scene->mTextures[i]->mFilename.data;
         if (strcmp(stored, name) == 0)
-            return scene->mTextures[i];
+            return i + 1;
         if (!namesake && strcmp(bare_name(stored), bare_name(name)) == 0)
-            namesake = scene->mTextures[i];
+            namesake = i + 1;
     }
     return namesake;
 }
@@ -89,26 +86,32 @@ static RaylaneWrap wrap_of(int mode)
                                              : RAYLANE_WRAP_CLAMP;
 }
 
-static MapSource read_map(const AssimpReader *reader, Source source, enum aiTextureType type, char *name)
+static RaylaneMap read_placement(Source source, enum aiTextureType type)
 {
     double shift_and_scale[4] = {0, 0, 1, 1};
     read_numbers(source, shift_and_scale, 4, AI_MATKEY_UVTRANSFORM(type, 0));
-    MapSource map = {name, reader->draft->input->name,
-                     .map = {.uv_set = read_integer(source, AI_MATKEY_UVWSRC(type, 0)) == 1,
-                             .wrap = {wrap_of(read_integer(source, AI_MATKEY_MAPPINGMODE_U(type, 0))),
-                                      wrap_of(read_integer(source, AI_MATKEY_MAPPINGMODE_V(type, 0)))}}};
+    RaylaneMap map = {.uv_set = read_integer(source, AI_MATKEY_UVWSRC(type, 0)) == 1,
+                      .wrap = {wrap_of(read_integer(source, AI_MATKEY_MAPPINGMODE_U(type, 0))),
+                               wrap_of(read_integer(source, AI_MATKEY_MAPPINGMODE_V(type, 0)))}};
     for (int axis = 0; axis < 2; axis++) {
-        map.map.transform[axis][2] = attribute_number(shift_and_scale[axis]);
-        map.map.transform[axis][axis] = attribute_number(shift_and_scale[2 + axis]);
+        map.transform[axis][2] = attribute_number(shift_and_scale[axis]);
+        map.transform[axis][axis] = attribute_number(shift_and_scale[2 + axis]);
     }
-    /* A height of 0 marks a picture that is still a file, and its width is then the file's size. */
-    const struct aiTexture *texture = find_embedded(reader->scene, name);
-    if (texture && texture->mHeight == 0)
-        map.embedded = (Input){name, (const char *)texture->pcData, texture->mWidth};
     return map;
 }
 
-static RaylaneStatus read_maps(const AssimpReader *reader, Source source, Textures *textures, Phong *phong)
+static RaylaneStatus keep_name(AssimpReader *reader, const char *name, size_t *start)
+{
+    const size_t size = strlen(name) + 1;
+    if (!list_reserve(&reader->names, size))
+        return rl_no_memory(reader->draft->error);
+    *start = reader->names.count;
+    memcpy(reader->names.items + *start, name, size);
+    reader->names.count += size;
+    return RAYLANE_OK;
+}
+
+static RaylaneStatus read_maps(AssimpReader *reader, Source source, AssimpMaterial *material)
 {
     static const struct {
         enum aiTextureType type;
@@ -119,47 +122,84 @@ static RaylaneStatus read_maps(const AssimpReader *reader, Source source, Textur
         {aiTextureType_METALNESS, RAYLANE_MAP_METALLIC},      {aiTextureType_DIFFUSE_ROUGHNESS, RAYLANE_MAP_ROUGHNESS},
         {aiTextureType_OPACITY, RAYLANE_MAP_OPACITY},         {aiTextureType_NORMALS, RAYLANE_MAP_NORMAL},
         {aiTextureType_NORMAL_CAMERA, RAYLANE_MAP_NORMAL},    {aiTextureType_HEIGHT, RAYLANE_MAP_NORMAL}};
-    struct aiString names[RAYLANE_MAP_USES];
-    MapSource sources[RAYLANE_MAP_USES] = {0};
     for (size_t i = 0; i < sizeof maps / sizeof *maps; i++) {
-        const RaylaneMapUse use = maps[i].use;
-        if (!sources[use].name && read_string(source, &names[use], AI_MATKEY_TEXTURE(maps[i].type, 0)))
-            sources[use] = read_map(reader, source, maps[i].type, names[use].data);
+        AssimpMap *map = &material->maps[maps[i].use];
+        struct aiString name;
+        if (map->present || !read_string(source, &name, AI_MATKEY_TEXTURE(maps[i].type, 0)))
+            continue;
+        *map = (AssimpMap){.present = true,
+                           .picture = find_embedded(reader->scene, name.data),
+                           .map = read_placement(source, maps[i].type)};
+        RL_TRY(keep_name(reader, name.data, &map->name));
     }
-    RL_TRY(rl_load_maps(textures, sources, phong));
-    /* In these formats a texture takes the place of its colour. */
-    if (phong->maps[RAYLANE_MAP_COLOR].bitmap)
-        phong->diffuse = rl_unknown_phong.diffuse;
     return RAYLANE_OK;
 }
 
-/* Sets `index` to the material's among the draft's, or to -1 for the one that assimp makes up where there is none. */
-static RaylaneStatus add_material(const AssimpReader *reader, Textures *textures, unsigned number, int32_t *index)
+static RaylaneStatus list_material(AssimpReader *reader, Source source)
 {
-    const Source source = {reader->assimp, reader->scene->mMaterials[number]};
     struct aiString name = {0};
-    *index = -1;
-    if (read_string(source, &name, AI_MATKEY_NAME) && strcmp(name.data, AI_DEFAULT_MATERIAL_NAME) == 0)
-        return RAYLANE_OK;
-    Phong phong = read_phong(source, reader->is_3mf);
-    RL_TRY(read_maps(reader, source, textures, &phong));
-    return rl_draft_add_phong(reader->draft, &phong, name.data, index);
+    read_string(source, &name, AI_MATKEY_NAME);
+    AssimpMaterial material = {.made_up = strcmp(name.data, AI_DEFAULT_MATERIAL_NAME) == 0,
+                               .phong = read_phong(source, reader->is_3mf)};
+    RL_TRY(keep_name(reader, name.data, &material.name));
+    if (!reader->draft->options->geometry_only)
+        RL_TRY(read_maps(reader, source, &material));
+    return list_push(&reader->materials, material) ? RAYLANE_OK : rl_no_memory(reader->draft->error);
 }
 
-/* `indices` has room for each of the scene's materials. */
+/* In these formats a picture is still a file, which assimp marks with a height of 0. Its width is the file's size. */
+static RaylaneStatus list_picture(AssimpReader *reader, const struct aiTexture *texture)
+{
+    const AssimpPicture picture = {reader->picture_bytes.count, texture->mHeight == 0 ? texture->mWidth : 0};
+    if (!list_reserve(&reader->picture_bytes, picture.size + 1) || !list_push(&reader->pictures, picture))
+        return rl_no_memory(reader->draft->error);
+    memcpy(reader->picture_bytes.items + picture.start, texture->pcData, picture.size);
+    reader->picture_bytes.count += picture.size;
+    return RAYLANE_OK;
+}
+
+RaylaneStatus rl_list_assimp_materials(AssimpReader *reader)
+{
+    const struct aiScene *scene = reader->scene;
+    for (unsigned i = 0; i < scene->mNumMaterials; i++)
+        RL_TRY(list_material(reader, (Source){reader->assimp, scene->mMaterials[i]}));
+    for (unsigned i = 0; i < scene->mNumTextures && !reader->draft->options->geometry_only; i++)
+        RL_TRY(list_picture(reader, scene->mTextures[i]));
+    return RAYLANE_OK;
+}
+
+static RaylaneStatus add_material(const AssimpReader *reader, Textures *textures, const AssimpMaterial *material,
+                                  int32_t *index)
+{
+    MapSource sources[RAYLANE_MAP_USES] = {0};
+    for (int use = 0; use < RAYLANE_MAP_USES; use++) {
+        const AssimpMap *map = &material->maps[use];
+        if (map->present)
+            sources[use] = (MapSource){reader->names.items + map->name, reader->draft->input->name, .map = map->map};
+        const AssimpPicture picture = map->picture ? reader->pictures.items[map->picture - 1] : (AssimpPicture){0};
+        if (picture.size > 0)
+            sources[use].embedded =
+                (Input){sources[use].name, reader->picture_bytes.items + picture.start, picture.size};
+    }
+    Phong phong = material->phong;
+    RL_TRY(rl_load_maps(textures, sources, &phong));
+    /* In these formats a texture takes the place of its colour. */
+    if (phong.maps[RAYLANE_MAP_COLOR].bitmap)
+        phong.diffuse = rl_unknown_phong.diffuse;
+    return rl_draft_add_phong(reader->draft, &phong, reader->names.items + material->name, index);
+}
+
+/* `indices` has room for the place of each material among the draft's. */
 static RaylaneStatus paint(const AssimpReader *reader, Textures *textures, int32_t *indices)
 {
-    enum { NOT_ADDED = -2 };
-    for (unsigned i = 0; i < reader->scene->mNumMaterials; i++)
-        indices[i] = NOT_ADDED;
+    memset(indices, -1, reader->materials.count * sizeof *indices);
     for (size_t i = 0; i < reader->parts.count; i++) {
         const AssimpPart part = reader->parts.items[i];
-        if (part.material >= reader->scene->mNumMaterials)
+        if (part.material >= reader->materials.count || reader->materials.items[part.material].made_up)
             continue;
-        if (indices[part.material] == NOT_ADDED)
-            RL_TRY(add_material(reader, textures, part.material, &indices[part.material]));
-        if (indices[part.material] >= 0)
-            RL_TRY(rl_draft_paint(reader->draft, indices[part.material], part.first_triangle, part.end));
+        if (indices[part.material] < 0)
+            RL_TRY(add_material(reader, textures, &reader->materials.items[part.material], &indices[part.material]));
+        RL_TRY(rl_draft_paint(reader->draft, indices[part.material], part.first_triangle, part.end));
     }
     return RAYLANE_OK;
 }
@@ -167,7 +207,7 @@ static RaylaneStatus paint(const AssimpReader *reader, Textures *textures, int32
 RaylaneStatus rl_paint_assimp_parts(const AssimpReader *reader)
 {
     Textures textures = {.draft = reader->draft};
-    int32_t *indices = calloc((size_t)reader->scene->mNumMaterials + 1, sizeof *indices);
+    int32_t *indices = calloc(reader->materials.count + 1, sizeof *indices);
     const RaylaneStatus status = indices ? paint(reader, &textures, indices) : rl_no_memory(reader->draft->error);
     free(indices);
     rl_textures_free(&textures);

@@ -112,6 +112,8 @@ static RaylaneStatus load_map(Textures *textures, const MapSource *source, Rayla
     if (!picture->decoded.pixels) {
         if (use == RAYLANE_MAP_EMISSION)
             phong->emission = rl_unknown_phong.emission; /* or the whole surface would glow */
+        if (use == RAYLANE_MAP_COLOR && vec3_reach(phong->diffuse) == 0)
+            phong->diffuse = rl_unknown_phong.diffuse;
         return RAYLANE_OK;
     }
     RaylaneMap map = source->map;
