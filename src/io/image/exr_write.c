@@ -51,20 +51,20 @@ static void predict(const uint8_t *restrict plain, size_t size, uint8_t *restric
 }
 
 /* A block that does not shrink stays as it is, which a reader tells by its size. `scratch` has twice that size. */
-static bool shrink(Block *block, uint8_t *scratch)
+static bool pack(const uint8_t *plain, size_t size, uint8_t *scratch, Block *block)
 {
-    predict(block->bytes, block->size, scratch);
-    uint8_t *packed = scratch + block->size;
-    z_stream zip = {.next_in = scratch, .avail_in = block->size, .next_out = packed, .avail_out = block->size - 1};
+    predict(plain, size, scratch);
+    uint8_t *packed = scratch + size;
+    z_stream zip = {.next_in = scratch, .avail_in = size, .next_out = packed, .avail_out = size - 1};
     if (deflateInit2(&zip, Z_BEST_SPEED, Z_DEFLATED, MAX_WBITS, ZLIB_MEMORY_LEVEL, Z_RLE) != Z_OK)
         return false;
     const bool has_shrunk = deflate(&zip, Z_FINISH) == Z_STREAM_END;
     deflateEnd(&zip);
-    if (!has_shrunk)
-        return true;
-    free(block->bytes);
-    *block = (Block){malloc(zip.total_out), zip.total_out};
-    return block->bytes && memcpy(block->bytes, packed, block->size);
+    block->size = has_shrunk ? zip.total_out : size;
+    block->bytes = malloc(block->size);
+    if (block->bytes)
+        memcpy(block->bytes, has_shrunk ? packed : plain, block->size);
+    return block->bytes;
 }
 
 static bool pack_block(void *context, size_t index, unsigned worker)
@@ -73,16 +73,13 @@ static bool pack_block(void *context, size_t index, unsigned worker)
     const Packer *packer = context;
     const ExrPicture *picture = &packer->picture;
     const size_t first_row = index * BLOCK_ROWS, rows = smaller_size(BLOCK_ROWS, picture->height - first_row);
-    Block *block = &packer->blocks[index];
-    block->size = rows * picture->width * picture->channel_count * VALUE_SIZE;
-    block->bytes = malloc(block->size);
-    uint8_t *scratch = malloc(2 * block->size);
-    bool is_packed = block->bytes && scratch;
-    if (is_packed) {
-        gather(picture, first_row, rows, block->bytes);
-        is_packed = shrink(block, scratch);
-    }
-    free(scratch);
+    const size_t size = rows * picture->width * picture->channel_count * VALUE_SIZE;
+    uint8_t *plain = calloc(3, size);
+    if (!plain)
+        return false;
+    gather(picture, first_row, rows, plain);
+    const bool is_packed = pack(plain, size, plain + size, &packer->blocks[index]);
+    free(plain);
     return is_packed;
 }
 

@@ -7,8 +7,20 @@
 /* A Huffman code spends at least a bit on each block of 8 by 8. */
 enum { MOST_PIXELS_IN_A_BYTE = 8 * 64 };
 
+enum { MARKER = 0xff, END_OF_IMAGE = 0xd9, START_OF_SCAN = 0xda };
+
+/* Whether an end marker follows the last scan. Only the first warning is reported, and it may hide that none does. */
+static bool is_complete(const Input *input)
+{
+    const uint8_t *bytes = input_bytes(input);
+    for (size_t i = input->size - 1; i > 0; i--)
+        if (bytes[i - 1] == MARKER && (bytes[i] == END_OF_IMAGE || bytes[i] == START_OF_SCAN))
+            return bytes[i] == END_OF_IMAGE;
+    return false;
+}
+
 /* Cameras and editors leave oddities that spoil no pixel. Only the text tells them from warnings of lost data. */
-static RaylaneStatus judge(tjhandle jpeg, int result, RaylaneError *error)
+static RaylaneStatus judge(tjhandle jpeg, const Input *input, int result, RaylaneError *error)
 {
     static const char *const harmless[] = {"extraneous bytes", "JFIF revision", "Invalid SOS", "Adobe color"};
     if (result == 0)
@@ -16,7 +28,7 @@ static RaylaneStatus judge(tjhandle jpeg, int result, RaylaneError *error)
     const char *message = tjGetErrorStr2(jpeg);
     for (size_t i = 0; i < sizeof harmless / sizeof *harmless; i++)
         if (strstr(message, harmless[i]))
-            return RAYLANE_OK;
+            return is_complete(input) ? RAYLANE_OK : picture_is_cut_short(error);
     return rl_bad_input(error, "bad JPEG: %s", message);
 }
 
@@ -38,14 +50,14 @@ static RaylaneStatus decode(tjhandle jpeg, const Input *input, RaylaneBitmap *bi
         tjDecompressHeader3(jpeg, input_bytes(input), input->size, &width, &height, &subsampling, &colors);
     /* TurboJPEG has no name for some subsamplings and says so here, but it decodes them. */
     if (width == 0)
-        RL_TRY(judge(jpeg, header, error));
+        RL_TRY(judge(jpeg, input, header, error));
     const double least_bytes = (double)width * height / MOST_PIXELS_IN_A_BYTE;
     RL_TRY(rl_start_bitmap(bitmap, input, width, height, RAYLANE_ENCODING_SRGB, least_bytes, error));
 
     const bool has_inks = colors == TJCS_CMYK || colors == TJCS_YCCK;
     const int result = tjDecompress2(jpeg, input_bytes(input), input->size, bitmap->pixels, width, 0, height,
                                      has_inks ? TJPF_CMYK : TJPF_RGBA, TJFLAG_LIMITSCANS);
-    RL_TRY(judge(jpeg, result, error));
+    RL_TRY(judge(jpeg, input, result, error));
     if (has_inks)
         rgba_from_cmyk(bitmap);
     return RAYLANE_OK;

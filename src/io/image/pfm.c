@@ -45,9 +45,9 @@ RaylaneStatus rl_decode_pfm(const Input *input, RaylaneBitmap *bitmap, RaylaneEr
         scan_integer(down.at, down.end, &height) != down.end || !parse_double(order.at, text_length(order), &scale))
         return rl_bad_input(error, "the PFM header needs a width, a height and a scale");
 
-    /* One byte ends the header, or two if it was written with CR LF. The first pixel may start with either. */
+    /* One byte ends the header, or two if it was written with CR LF. */
     const double data_size = (double)width * (double)height * (double)(channels * sizeof(float));
-    const bool has_cr_lf = text_starts_with(rest, "\r\n") && (double)text_length(rest) >= data_size + 2;
+    const bool has_cr_lf = text_starts_with(rest, "\r\n");
     const size_t start = (size_t)(rest.at - input->bytes) + 1 + has_cr_lf;
     RL_TRY(rl_start_bitmap(bitmap, input, width, height, RAYLANE_ENCODING_FLOAT, (double)start + data_size, error));
 
