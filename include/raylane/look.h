@@ -202,7 +202,8 @@ typedef struct RaylaneSky {
 
 RAYLANE_API RaylaneStatus raylane_set_sky(RaylaneLook *look, const RaylaneSky *sky, RaylaneError *error);
 
-/* Turns the sky and the suns about an axis, anticlockwise seen from its tip, so that they can follow a camera. */
+/* Turns the sky and the suns about an axis, anticlockwise seen from its tip, so that they can follow a camera. The turn
+ * is from where they were put, and replaces any earlier one. */
 RAYLANE_API RaylaneStatus raylane_turn_daylight(RaylaneLook *look, const double axis[3], double degrees,
                                                 RaylaneError *error);
 

@@ -36,7 +36,7 @@ typedef struct RaylaneRenderOptions {
 
 /* Gives each pixel of the film the samples that it still lacks, in passes over the whole picture that grow from one
  * sample. If it is cancelled the film is good as far as it goes, and a further call with the same arguments ends with
- * the same bits as one unbroken call. Progress is reported at least every few tens of milliseconds. `options` may be
+ * the same bits as one unbroken call.  `options` may be
  * null. */
 RAYLANE_API RaylaneStatus raylane_expose(const RaylaneScene *scene, const RaylaneLook *look,
                                          const RaylaneCamera *camera, const RaylaneRenderOptions *options,

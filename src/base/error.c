@@ -1,5 +1,6 @@
 #include "base/error.h"
 
+#include <float.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -38,4 +39,13 @@ void rl_warn(const RaylaneWarnings *warnings, const char *format, ...)
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
     warnings->report(warnings->user, message);
+}
+
+RaylaneStatus rl_check_range(double value, double least, double most, const char *name, RaylaneError *error)
+{
+    if (value >= least && value <= most)
+        return RAYLANE_OK;
+    if (most == DBL_MAX)
+        return rl_bad_input(error, "%s must be finite and at least %g, not %g", name, least, value);
+    return rl_bad_input(error, "%s must be from %g to %g, not %g", name, least, most, value);
 }

@@ -16,6 +16,10 @@ __attribute__((format(printf, 3, 4), cold)) void rl_set_error(RaylaneError *erro
 /* Puts a place, such as "room.yaml:3:5: ", before the message that `error` already holds. */
 __attribute__((format(printf, 2, 3))) void rl_prefix_error(RaylaneError *error, const char *format, ...);
 
+/* Refuses a value outside the range, or a NaN. `name` is as in "a sun's angle". A `most` of DBL_MAX means any finite.
+ */
+RaylaneStatus rl_check_range(double value, double least, double most, const char *name, RaylaneError *error);
+
 /* `warnings` may be null. */
 __attribute__((format(printf, 2, 3))) void rl_warn(const RaylaneWarnings *warnings, const char *format, ...);
 

@@ -64,6 +64,12 @@ static inline double transform_area(const RaylaneTransform *transform, Vec3 a, V
     return vec3_length(vec3_cross(rl_transform_vector(transform, a), rl_transform_vector(transform, b)));
 }
 
+/* Negative for a mirror. */
+static inline double transform_determinant(const RaylaneTransform *transform)
+{
+    return vec3_dot(transform_row(transform, 0), vec3_cross(transform_row(transform, 1), transform_row(transform, 2)));
+}
+
 /* `b` first, then `a`. */
 RaylaneTransform rl_transform_multiply(const RaylaneTransform *a, const RaylaneTransform *b);
 
@@ -81,5 +87,30 @@ typedef struct Placement {
 } Placement;
 
 extern const Placement rl_identity_placement;
+
+static inline Vec3 placement_point_from_world(const Placement *placement, Vec3 point)
+{
+    const Vec3 moved = vec3_sub(point, placement->translation);
+    return vec3(vec3_dot(vec3_load(placement->inverse[0]), moved), vec3_dot(vec3_load(placement->inverse[1]), moved),
+                vec3_dot(vec3_load(placement->inverse[2]), moved));
+}
+
+static inline Vec3 weigh_rows(const double *x, const double *y, const double *z, Vec3 weights)
+{
+    return vec3_add(vec3_add(vec3_scale(vec3_load(x), weights.x), vec3_scale(vec3_load(y), weights.y)),
+                    vec3_scale(vec3_load(z), weights.z));
+}
+
+/* Normals go by the transposed inverse, which changes their length. */
+static inline Vec3 placement_normal_to_world(const Placement *placement, Vec3 normal)
+{
+    return weigh_rows(placement->inverse[0], placement->inverse[1], placement->inverse[2], normal);
+}
+
+static inline Vec3 placement_normal_from_world(const Placement *placement, Vec3 normal)
+{
+    const RaylaneTransform *transform = &placement->world_from_object;
+    return weigh_rows(transform->rows[0], transform->rows[1], transform->rows[2], normal);
+}
 
 RaylaneStatus rl_place(const RaylaneTransform *world_from_object, Placement *placement, RaylaneError *error);

@@ -19,7 +19,6 @@ struct RaylaneDocument {
     bool lost_a_file; /* for want of memory to note it */
     bool is_staged;
     bool owns_daylight; /* the stage supplied it */
-    double daylight_turn;
 };
 
 /* For model options: adds each file to the document's list. */

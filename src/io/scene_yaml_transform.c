@@ -1,21 +1,13 @@
 /* An object's `scale`, `rotate`, `translate` and `matrix`. */
+#include "base/basis.h"
 #include "io/scene_yaml.h"
 
 #include <string.h>
 
-/* Turns the images of the three axes anticlockwise about a unit axis. Quarter turns about x, y or z are exact, so a
- * turned box stays square to the world. */
 static void turn(Vec3 columns[3], Vec3 axis, double degrees)
 {
-    const double within_turn = remainder(degrees, 360), radians = within_turn * PI / 180;
-    const bool is_quarters = remainder(within_turn, 90) == 0;
-    const double cosine = is_quarters ? round(cos(radians)) : cos(radians);
-    const double sine = is_quarters ? round(sin(radians)) : sin(radians);
-    for (int i = 0; i < 3; i++) {
-        const Vec3 along = vec3_scale(axis, vec3_dot(axis, columns[i]));
-        const Vec3 across = vec3_sub(columns[i], along);
-        columns[i] = vec3_add(along, vec3_add(vec3_scale(across, cosine), vec3_scale(vec3_cross(axis, across), sine)));
-    }
+    for (int i = 0; i < 3; i++)
+        columns[i] = vec3_turn(columns[i], axis, degrees);
 }
 
 static RaylaneStatus apply_rotation(const Yaml *yaml, const YamlNode *node, Vec3 columns[3])

@@ -1,62 +1,80 @@
 /* Adding lights and a sky to a look. */
-#include "base/error.h"
 #include "base/float_mode.h"
 #include "render/look.h"
 
-#include <float.h>
+/* Directions in float32 could not tell a smaller sun's disc from its centre. */
+static const double least_sun_radius = 1e-5;
 
-static RaylaneStatus check_brightness(const double channels[3], const char *name, RaylaneError *error)
+static RaylaneStatus check_direction(const double direction[3], const char *name, RaylaneError *error)
 {
-    if (!color_is_within(vec3_load(channels), DBL_MAX))
-        return rl_bad_input(error, "%s must be finite and not negative", name);
+    if (!vec3_is_finite(vec3_load(direction)) || vec3_reach(vec3_load(direction)) == 0)
+        return rl_bad_input(error, "%s must be finite and not zero", name);
     return RAYLANE_OK;
-}
-
-static RaylaneStatus add_light(RaylaneLook *look, Light light, RaylaneError *error)
-{
-    return list_push(&look->lights, light) ? RAYLANE_OK : rl_no_memory(error);
 }
 
 RaylaneStatus raylane_add_sun(RaylaneLook *look, const RaylaneSun *sun, RaylaneError *error)
 {
-    const Vec3 direction = vec3_load(sun->direction);
-    if (!vec3_is_finite(direction) || vec3_reach(direction) == 0)
-        return rl_bad_input(error, "a sun's direction must be finite and not zero");
+    RL_TRY(check_direction(sun->direction, "a sun's direction", error));
     if (!(sun->angle >= 0 && sun->angle < 180))
         return rl_bad_input(error, "a sun's angle must be from 0 to under 180 degrees, not %g", sun->angle);
     RL_TRY(check_brightness(sun->irradiance, "a sun's irradiance", error));
 
     const FloatMode callers = float_mode_enter();
-    const Light light = {.type = LIGHT_SUN,
-                         .strength = vec3_load(sun->irradiance),
-                         .sun = {basis_around(vec3_scale(vec3_unit(direction), -1)), sin(sun->angle * PI / 360)}};
+    const double radius = sin(sun->angle * PI / 360);
+    const Sun kept = {vec3_scale(vec3_unit(vec3_load(sun->direction)), -1), vec3_load(sun->irradiance),
+                      radius < least_sun_radius ? 0 : radius, sun->caustics};
     float_mode_leave(callers);
-    return add_light(look, light, error);
+    return list_push(&look->suns, kept) ? RAYLANE_OK : rl_no_memory(error);
+}
+
+static RaylaneStatus add_lamp(RaylaneLook *look, Lamp lamp, RaylaneError *error)
+{
+    if (!vec3_is_finite(lamp.position))
+        return rl_bad_input(error, "a light's position must be finite");
+    RL_TRY(check_brightness(lamp.intensity.at, "a light's intensity", error));
+    return list_push(&look->lamps, lamp) ? RAYLANE_OK : rl_no_memory(error);
 }
 
 RaylaneStatus raylane_add_point_light(RaylaneLook *look, const RaylanePointLight *light, RaylaneError *error)
 {
-    const Light point = {LIGHT_POINT, vec3_load(light->intensity), .position = vec3_load(light->position)};
-    if (!vec3_is_finite(point.position))
-        return rl_bad_input(error, "a point light's position must be finite");
-    RL_TRY(check_brightness(light->intensity, "a point light's intensity", error));
-    return add_light(look, point, error);
+    return add_lamp(look, (Lamp){vec3_load(light->position), .intensity = vec3_load(light->intensity), -1, 1}, error);
+}
+
+RaylaneStatus raylane_add_spot_light(RaylaneLook *look, const RaylaneSpotLight *light, RaylaneError *error)
+{
+    RL_TRY(check_direction(light->direction, "a spot light's direction", error));
+    if (!(light->angle > 0 && light->angle <= 180))
+        return rl_bad_input(error, "a spot light's angle must be above 0 and up to 180 degrees, not %g", light->angle);
+    RL_TRY(rl_check_range(light->inner_angle, 0, light->angle, "a spot light's inner_angle", error));
+
+    const FloatMode callers = float_mode_enter();
+    const double cos_outer = cos(light->angle * PI / 360), edge = cos(light->inner_angle * PI / 360) - cos_outer;
+    const Lamp lamp = {vec3_load(light->position), vec3_unit(vec3_load(light->direction)), vec3_load(light->intensity),
+                       cos_outer, 1 / greater(edge, DBL_EPSILON)};
+    float_mode_leave(callers);
+    return add_lamp(look, lamp, error);
 }
 
 RaylaneStatus raylane_set_sky(RaylaneLook *look, const RaylaneSky *sky, RaylaneError *error)
 {
-    const Vec3 up = vec3_load(sky->up);
-    if (sky->type != RAYLANE_SKY_UNIFORM && sky->type != RAYLANE_SKY_GRADIENT)
-        return rl_bad_input(error, "unknown sky type %d", (int)sky->type);
-    if (!vec3_is_finite(up))
-        return rl_bad_input(error, "the sky's up must be finite");
-    RL_TRY(check_brightness(sky->color, "the sky's color", error));
-    RL_TRY(check_brightness(sky->horizon, "the sky's horizon", error));
-
+    Sky made;
     const FloatMode callers = float_mode_enter();
-    const Color zenith = vec3_load(sky->color);
-    const Color horizon = sky->type == RAYLANE_SKY_GRADIENT ? vec3_load(sky->horizon) : zenith;
-    look->sky = (Sky){zenith, vec3_sub(horizon, zenith), vec3_reach(up) > 0 ? vec3_unit(up) : vec3(0, 1, 0)};
+    const RaylaneStatus status = rl_sky_create(sky, &made, error);
+    float_mode_leave(callers);
+    RL_TRY(status);
+    rl_sky_free(&look->sky);
+    look->sky = made;
+    return RAYLANE_OK;
+}
+
+RaylaneStatus raylane_turn_daylight(RaylaneLook *look, const double axis[3], double degrees, RaylaneError *error)
+{
+    RL_TRY(check_direction(axis, "the axis", error));
+    if (!isfinite(degrees))
+        return rl_bad_input(error, "the turn must be finite");
+    const FloatMode callers = float_mode_enter();
+    look->daylight_axis = vec3_unit(vec3_load(axis));
+    look->daylight_turn = degrees;
     float_mode_leave(callers);
     return RAYLANE_OK;
 }

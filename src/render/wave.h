@@ -1,62 +1,68 @@
-/* A wave: a few thousand paths that are traced together, one bounce at a time. Each step is one loop over arrays or
- * one call of the batch API. */
+/* A wave: a few thousand paths that are traced together, one step at a time. A step is one batch of closest-hit rays,
+ * a pass of vector shading, and a batch of shadow rays for each source of light. Queues keep their order, so the sums
+ * do not depend on the width of a vector. */
 #pragma once
 
-#include "render/look.h"
-#include "render/sampler.h"
+#include "render/setting.h"
+#include "simd/isa.h"
 
-/* Large enough for the batch API to reach its speed, and small enough for a wave to stay in the second-level cache. */
-enum { WAVE_SIZE = 2048 };
+enum {
+    /* Large enough for the batch API to reach its speed, and small enough to stay in the second-level cache. */
+    WAVE_SIZE = 2048,
+    /* Whole vectors may be written past the end, and the gap keeps the arrays out of each other's sets in the cache. */
+    WAVE_ROOM = WAVE_SIZE + 16,
+    TILE_SIDE = 16,
+    TILE_PIXELS = TILE_SIDE * TILE_SIDE
+};
 
-typedef struct Path {
-    Vec3 origin;
-    Vec3 direction;            /* unit, except in a shadow ray */
-    Color weight;              /* the share of the light arriving along the ray that reaches the pixel */
-    int32_t object, primitive; /* the surface that the ray leaves, or -1 */
-    uint32_t pixel;            /* its place in the wave's sums */
-    uint32_t sample;           /* its place in the tile's sequence */
-} Path;
+/* What a ray carries, in words of four bytes; queue.h names them. A shadow ray has only the first few. */
+enum { SHADOW_WORDS = 4, CARGO_WORDS = 9 };
 
-typedef struct Hit {
-    Vec3 position, normal;
-    double u, v;
+typedef struct Queue {
+    double origin[3][WAVE_ROOM], direction[3][WAVE_ROOM];
+    double tmax[WAVE_ROOM];                          /* of a shadow ray */
+    int32_t object[WAVE_ROOM], primitive[WAVE_ROOM]; /* the surface that the ray leaves, or -1 */
+    int32_t cargo[CARGO_WORDS][WAVE_ROOM];
+    size_t count;
+    bool leaves_surfaces; /* all but the camera's rays may */
+} Queue;
+
+typedef struct WaveHits {
+    double t[WAVE_ROOM], normal[WAVE_ROOM][3], u[WAVE_ROOM], v[WAVE_ROOM];
+    int32_t object[WAVE_ROOM], primitive[WAVE_ROOM];
+    bool front[WAVE_ROOM], blocked[WAVE_ROOM];
+} WaveHits;
+
+/* What a path first stopped at. */
+typedef struct FirstHit {
+    Quad normal, albedo;
+    enum { SEES_NOTHING, SEES_SUBJECT, SEES_GROUND } kind;
+    float unshaded; /* the light that the ground would get alone */
+    float range, depth;
     int32_t object, primitive;
-} Hit;
+} FirstHit;
 
-/* The first `viewing` paths come from the camera or a mirror, and pass through the backs of one-sided objects. The rest
- * gather light for a diffuse surface, so those backs shade them as they do shadow rays. */
-typedef struct Paths {
-    size_t count, viewing;
-    Path items[WAVE_SIZE];
-    Hit hits[WAVE_SIZE];
-} Paths;
-
-/* Paths that stand on a diffuse surface. Each direction is the surface's normal, and each weight holds its colour. */
-typedef struct DiffuseQueue {
-    size_t count;
-    Path items[WAVE_SIZE];
-    uint32_t samples[WAVE_SIZE]; /* the items' own, packed for the sampler */
-} DiffuseQueue;
-
-/* Each weight is the radiance that the pixel gets if the ray is clear. */
-typedef struct ShadowQueue {
-    size_t count;
-    Path items[WAVE_SIZE];
-    double tmax[WAVE_SIZE];
-    bool blocked[WAVE_SIZE];
-} ShadowQueue;
-
+/* A slot is a path's place in the wave as it started. */
 typedef struct Wave {
-    const RaylaneScene *scene;
-    const RaylaneLook *look;
-    const Sampler *sampler;
-    Color *sums; /* the radiance gathered so far, by pixel */
-    Paths paths;
-    DiffuseQueue diffuse;
-    ShadowQueue shadows;
-    float x[WAVE_SIZE], y[WAVE_SIZE];           /* random points, drawn afresh for each step */
-    float choice[WAVE_SIZE], unused[WAVE_SIZE]; /* the same, for choosing among lights */
+    const Setting *setting;
+    uint64_t seed;
+    /* The paths go through their pixels' centres, and end at the first surface that is more there than not. */
+    bool is_survey;
+    unsigned left, top;
+    size_t count;
+    uint32_t indices[WAVE_ROOM]; /* by slot: a pixel's place in the tile, in Z order, and then the sample's */
+
+    float radiance[3][WAVE_ROOM]; /* by slot */
+    FirstHit first_hits[WAVE_SIZE];
+
+    Queue paths;
+    WaveHits hits;
+    Queue *shadows; /* one for each source, and one for the sky at a path's end */
 } Wave;
 
-/* Follows the wave's paths to their ends, adding to its sums. */
-RaylaneStatus rl_trace_wave(Wave *wave, unsigned bounces, uint64_t seed, RaylaneError *error);
+/* Follows a path for each of the wave's indices, and sets its radiance and, if they are wanted, its first hits. */
+typedef RaylaneStatus TraceWave(Wave *wave, RaylaneError *error);
+TraceWave SIMD_VARIANTS(rl_trace_wave);
+
+/* Bits 0, 2, 4 and 6, packed, of a number or a vector. */
+#define EVEN_BITS(bits) (((bits)&1) | ((bits) >> 1 & 2) | ((bits) >> 2 & 4) | ((bits) >> 3 & 8))

@@ -30,9 +30,14 @@ static Bounds bounds(const ShapeData *data, const RaylaneTransform *transform)
     return rl_transform_bounds(transform, (Bounds){vec3_load(data->numbers + MIN), vec3_load(data->numbers + MAX)});
 }
 
+static Vec3 box_size(const ShapeData *data)
+{
+    return vec3_sub(vec3_load(data->numbers + MAX), vec3_load(data->numbers + MIN));
+}
+
 static double area(const ShapeData *data, const RaylaneTransform *transform)
 {
-    const Vec3 size = vec3_sub(vec3_load(data->numbers + MAX), vec3_load(data->numbers + MIN));
+    const Vec3 size = box_size(data);
     const Vec3 x = vec3(size.x, 0, 0), y = vec3(0, size.y, 0), z = vec3(0, 0, size.z);
     return 2 * (transform_area(transform, x, y) + transform_area(transform, y, z) + transform_area(transform, z, x));
 }
@@ -113,6 +118,68 @@ static void find_foothold(const Probe *probe, Foothold *foothold)
             doubles_select(doubles_eq(foothold->normal.at[axis], doubles(0)), inset.at[axis], face.at[axis]);
 }
 
+static int facing_axis(Vec3 normal)
+{
+    const double reach = vec3_reach(normal);
+    return fabs(normal.x) == reach ? 0 : fabs(normal.y) == reach ? 1 : 2;
+}
+
+/* The axes along which u and v run, by the axis that a face looks along. */
+static const int chart_axes[3][2] = {{2, 1}, {0, 2}, {0, 1}};
+
+static void find_tangents(const ShapeData *data, int32_t primitive, Vec3 normal, Vec3 tangents[2])
+{
+    (void)primitive;
+    for (int i = 0; i < 2; i++) {
+        const int axis = chart_axes[facing_axis(normal)][i];
+        tangents[i] = vec3(0, 0, 0);
+        tangents[i].at[axis] = box_size(data).at[axis];
+    }
+}
+
+/* The area of each face that the viewer can see, in the order of the box's numbers. Returns their sum. */
+static double weigh_faces(const ShapeData *data, Vec3 viewer, double areas[6])
+{
+    const Vec3 size = box_size(data);
+    double heights[6], highest = 0, total = 0;
+    for (int face = 0; face < 6; face++) {
+        heights[face] = (viewer.at[face % 3] - data->numbers[face]) * (face < MAX ? -1 : 1);
+        highest = greater(heights[face], highest);
+    }
+    const bool is_inside = highest < GLINT_MARGIN * vec3_reach(size);
+    for (int face = 0; face < 6; face++) {
+        areas[face] = is_inside || heights[face] > 0 ? size.at[(face + 1) % 3] * size.at[(face + 2) % 3] : 0;
+        total += areas[face];
+    }
+    return total;
+}
+
+static void pick_glint(const ShapeData *data, double x, double y, Glint *glint)
+{
+    double areas[6];
+    x *= weigh_faces(data, glint->viewer, areas);
+    int face = 0;
+    for (; face < 5 && x >= areas[face]; face++)
+        x -= areas[face];
+    const int *axes = chart_axes[face % 3];
+    glint->u = lesser(x / areas[face], 1);
+    glint->v = y;
+    glint->normal = vec3(0, 0, 0);
+    glint->normal.at[face % 3] = face < MAX ? -1 : 1;
+    glint->position = vec3_load(data->numbers + MIN);
+    glint->position.at[face % 3] = data->numbers[face];
+    glint->position.at[axes[0]] += glint->u * box_size(data).at[axes[0]];
+    glint->position.at[axes[1]] += glint->v * box_size(data).at[axes[1]];
+}
+
+static double glint_density(const ShapeData *data, const Glint *glint)
+{
+    double areas[6];
+    const double total = weigh_faces(data, glint->viewer, areas);
+    const int axis = facing_axis(glint->normal);
+    return areas[axis + (glint->normal.at[axis] < 0 ? MIN : MAX)] > 0 ? 1 / total : 0;
+}
+
 const Shape SIMD_NAME(rl_box) = {
     .define = define,
     .bounds = bounds,
@@ -120,4 +187,7 @@ const Shape SIMD_NAME(rl_box) = {
     .cross = cross,
     .describe = describe,
     .find_foothold = find_foothold,
+    .find_tangents = find_tangents,
+    .pick_glint = pick_glint,
+    .glint_density = glint_density,
 };

@@ -60,6 +60,33 @@ static void find_foothold(const Probe *probe, Foothold *foothold)
     foothold->size = probe_number(probe, RADIUS);
 }
 
+static void find_tangents(const ShapeData *data, int32_t primitive, Vec3 normal, Vec3 tangents[2])
+{
+    (void)primitive, (void)normal;
+    plane_tangents(vec3_load(data->numbers + NORMAL), 2 * data->numbers[RADIUS], tangents);
+}
+
+static void pick_glint(const ShapeData *data, double x, double y, Glint *glint)
+{
+    glint->normal = vec3_unit(vec3_load(data->numbers + NORMAL));
+    const Basis basis = basis_around(glint->normal);
+    const double radius = data->numbers[RADIUS] * sqrt(x);
+    const Vec3 spoke = basis_to_world(&basis, radius * cos(2 * PI * y), radius * sin(2 * PI * y), 0);
+    glint->position = vec3_add(vec3_load(data->numbers + CENTER), spoke);
+    if (!glint->wants_uv)
+        return;
+    Vec3 gradients[2];
+    plane_tangents(vec3_load(data->numbers + NORMAL), 0.5 / data->numbers[RADIUS], gradients);
+    glint->u = 0.5 + vec3_dot(spoke, gradients[0]);
+    glint->v = 0.5 + vec3_dot(spoke, gradients[1]);
+}
+
+static double glint_density(const ShapeData *data, const Glint *glint)
+{
+    (void)glint;
+    return 1 / (PI * data->numbers[RADIUS] * data->numbers[RADIUS]);
+}
+
 const Shape SIMD_NAME(rl_disc) = {
     .flat = true,
     .define = define,
@@ -68,4 +95,7 @@ const Shape SIMD_NAME(rl_disc) = {
     .cross = cross,
     .describe = describe,
     .find_foothold = find_foothold,
+    .find_tangents = find_tangents,
+    .pick_glint = pick_glint,
+    .glint_density = glint_density,
 };

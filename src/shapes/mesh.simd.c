@@ -117,6 +117,51 @@ static void find_foothold(const Probe *probe, Foothold *foothold)
     foothold->point = pack3_along(span.corner, offset, 1 / (total * span.scale));
 }
 
+static size_t count_primitives(const ShapeData *data)
+{
+    return ((const Mesh *)data->block)->triangle_count;
+}
+
+static inline Vec3 find_edges(const Mesh *mesh, int32_t primitive, Vec3 edges[2])
+{
+    const Vec3 corner = mesh_corner(mesh, primitive, 0);
+    edges[0] = vec3_sub(mesh_corner(mesh, primitive, 1), corner);
+    edges[1] = vec3_sub(mesh_corner(mesh, primitive, 2), corner);
+    return corner;
+}
+
+static Extent measure_primitive(const ShapeData *data, int32_t primitive, const RaylaneTransform *transform)
+{
+    Vec3 edges[2];
+    find_edges(data->block, primitive, edges);
+    Extent extent = {bounds_empty(), transform_area(transform, edges[0], edges[1]) / 2};
+    for (int corner = 0; corner < 3; corner++)
+        extent.bounds =
+            bounds_with(extent.bounds, rl_transform_point(transform, mesh_corner(data->block, primitive, corner)));
+    return extent;
+}
+
+static void find_tangents(const ShapeData *data, int32_t primitive, Vec3 normal, Vec3 tangents[2])
+{
+    (void)normal;
+    find_edges(data->block, primitive, tangents);
+}
+
+static void pick_glint(const ShapeData *data, double x, double y, Glint *glint)
+{
+    Vec3 edges[2];
+    const Vec3 corner = find_edges(data->block, glint->primitive, edges), normal = vec3_cross(edges[0], edges[1]);
+    pick_on_triangle(corner, edges, x, y, glint);
+    glint->normal = vec3_scale(normal, 1 / vec3_length(normal));
+}
+
+static double glint_density(const ShapeData *data, const Glint *glint)
+{
+    Vec3 edges[2];
+    find_edges(data->block, glint->primitive, edges);
+    return 2 / vec3_length(vec3_cross(edges[0], edges[1]));
+}
+
 const Shape SIMD_NAME(rl_mesh) = {
     .flat = true,
     .has_block = true,
@@ -127,4 +172,9 @@ const Shape SIMD_NAME(rl_mesh) = {
     .cross = cross,
     .describe = describe,
     .find_foothold = find_foothold,
+    .count_primitives = count_primitives,
+    .measure_primitive = measure_primitive,
+    .find_tangents = find_tangents,
+    .pick_glint = pick_glint,
+    .glint_density = glint_density,
 };

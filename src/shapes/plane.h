@@ -88,6 +88,13 @@ SIMD_INLINE PlaneAxes plane_axes(Pack3 normal)
     return (PlaneAxes){u, pack3_scale(v, doubles_copy_sign(one, way))};
 }
 
+SIMD_INLINE void plane_tangents(Vec3 normal, double length, Vec3 tangents[2])
+{
+    const PlaneAxes axes = plane_axes(pack3_of(normal));
+    tangents[0] = vec3_scale(pack3_lane(&axes.u, 0), length);
+    tangents[1] = vec3_scale(pack3_lane(&axes.v, 0), length);
+}
+
 static inline RaylaneStatus check_normal(const double *normal, const char *shape, RaylaneError *error)
 {
     if (!vec3_is_finite(vec3_load(normal)))

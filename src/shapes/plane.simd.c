@@ -42,6 +42,12 @@ static void chart(Surface *surface)
     surface->v = pack3_dot(surface->position, axes.v);
 }
 
+static void find_tangents(const ShapeData *data, int32_t primitive, Vec3 normal, Vec3 tangents[2])
+{
+    (void)data, (void)primitive;
+    plane_tangents(normal, 1, tangents);
+}
+
 const Shape SIMD_NAME(rl_plane) = {
     .flat = true,
     .define = define,
@@ -49,4 +55,5 @@ const Shape SIMD_NAME(rl_plane) = {
     .describe = describe,
     .find_foothold = find_foothold,
     .chart = chart,
+    .find_tangents = find_tangents,
 };

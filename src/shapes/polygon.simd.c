@@ -13,6 +13,7 @@ enum { MAX_VERTICES = 65536 };
 typedef struct Polygon {
     size_t count;
     double size;
+    double area;
     Vec3 normal;         /* unit */
     Vec3 corner;         /* of the rectangle around it */
     Vec3 u_axis, v_axis; /* that rectangle's sides, over their squared lengths */
@@ -93,6 +94,14 @@ static void find_rectangle(Polygon *polygon)
     polygon->v_axis = vec3_scale(v, 1 / (extent.max.y - extent.min.y));
 }
 
+/* The edges and the area of the fan's triangle that ends at vertex `last`. */
+static double find_blade(const Polygon *polygon, size_t last, Vec3 edges[2])
+{
+    edges[0] = vec3_sub(polygon->vertices[last - 1], polygon->vertices[0]);
+    edges[1] = vec3_sub(polygon->vertices[last], polygon->vertices[0]);
+    return fabs(vec3_dot(polygon->normal, vec3_cross(edges[0], edges[1]))) / 2;
+}
+
 static RaylaneStatus shape_polygon(const RaylanePolygon *source, Polygon *polygon, RaylaneError *error)
 {
     RL_TRY(copy_vertices(source, polygon, error));
@@ -100,6 +109,8 @@ static RaylaneStatus shape_polygon(const RaylanePolygon *source, Polygon *polygo
     RL_TRY(find_normal(polygon, tolerance, error));
     RL_TRY(check_convex(polygon, tolerance, error));
     find_rectangle(polygon);
+    for (size_t last = 2; last < polygon->count; last++)
+        polygon->area += find_blade(polygon, last, (Vec3[2]){0});
     return RAYLANE_OK;
 }
 
@@ -203,6 +214,36 @@ static void find_foothold(const Probe *probe, Foothold *foothold)
         foothold->size[lane] = ((const Polygon *)probe->data[lane]->block)->size;
 }
 
+static void find_tangents(const ShapeData *data, int32_t primitive, Vec3 normal, Vec3 tangents[2])
+{
+    (void)primitive, (void)normal;
+    const Polygon *polygon = data->block;
+    tangents[0] = vec3_scale(polygon->u_axis, 1 / vec3_dot(polygon->u_axis, polygon->u_axis));
+    tangents[1] = vec3_scale(polygon->v_axis, 1 / vec3_dot(polygon->v_axis, polygon->v_axis));
+}
+
+static void pick_glint(const ShapeData *data, double x, double y, Glint *glint)
+{
+    const Polygon *polygon = data->block;
+    Vec3 edges[2];
+    x *= polygon->area;
+    double blade = find_blade(polygon, 2, edges);
+    for (size_t last = 3; last < polygon->count && x >= blade; last++) {
+        x -= blade;
+        blade = find_blade(polygon, last, edges);
+    }
+    pick_on_triangle(polygon->vertices[0], edges, lesser(x / blade, 1), y, glint);
+    glint->normal = polygon->normal;
+    glint->u = vec3_dot(vec3_sub(glint->position, polygon->corner), polygon->u_axis);
+    glint->v = vec3_dot(vec3_sub(glint->position, polygon->corner), polygon->v_axis);
+}
+
+static double glint_density(const ShapeData *data, const Glint *glint)
+{
+    (void)glint;
+    return 1 / ((const Polygon *)data->block)->area;
+}
+
 const Shape SIMD_NAME(rl_polygon) = {
     .flat = true,
     .has_block = true,
@@ -212,4 +253,7 @@ const Shape SIMD_NAME(rl_polygon) = {
     .cross = cross,
     .describe = describe,
     .find_foothold = find_foothold,
+    .find_tangents = find_tangents,
+    .pick_glint = pick_glint,
+    .glint_density = glint_density,
 };

@@ -23,6 +23,20 @@ typedef struct Crossing Crossing;
 typedef struct Surface Surface;
 typedef struct Foothold Foothold;
 
+/* A point on a primitive that gives light, and the viewer that it was picked for, in the shape's own space. */
+typedef struct Glint {
+    int32_t primitive;
+    Vec3 viewer;
+    Vec3 position, normal; /* the normal is unit, toward the front */
+    double u, v;
+    bool wants_uv;
+} Glint;
+
+typedef struct Extent {
+    Bounds bounds;
+    double area;
+} Extent;
+
 typedef struct Shape {
     bool flat;      /* a ray crosses each primitive at most once */
     bool has_block; /* the data is a block */
@@ -44,4 +58,18 @@ typedef struct Shape {
     void (*find_foothold)(const Probe *probe, Foothold *foothold);
     /* Optional: sets u and v from the position and normal in the world, in place of `describe`. */
     void (*chart)(Surface *surface);
+
+    /* Optional, together: for a shape of many primitives. */
+    size_t (*count_primitives)(const ShapeData *data);
+    Extent (*measure_primitive)(const ShapeData *data, int32_t primitive, const RaylaneTransform *transform);
+    /* Optional: how a point with this unit normal moves with u and with v. All three are in the shape's own space or,
+     * if it has a chart, in the world. Without it, textures are not filtered. */
+    void (*find_tangents)(const ShapeData *data, int32_t primitive, Vec3 normal, Vec3 tangents[2]);
+    /* Optional, together: picks a point from two fractions, given the primitive and the viewer; and gives the density,
+     * by area, with which it does. Without them an emissive shape is found only by chance. */
+    void (*pick_glint)(const ShapeData *data, double x, double y, Glint *glint);
+    double (*glint_density)(const ShapeData *data, const Glint *glint);
 } Shape;
+
+/* A viewer nearer a solid than this share of its size may be on it, and is taken to be inside. */
+#define GLINT_MARGIN 0x1p-10

@@ -94,16 +94,20 @@ static void cross(const Probe *probe, Crossing *crossing)
                             doubles_max(near, far) * chord.t_scale);
 }
 
+SIMD_INLINE void chart_spoke(Pack3 spoke, Doubles *u, Doubles *v)
+{
+    *u = 0.5 + doubles_turns(spoke.x, spoke.z);
+    *v = 0.5 + 2 * doubles_turns(spoke.y, doubles_sqrt(spoke.x * spoke.x + spoke.z * spoke.z));
+}
+
 static void describe(const Probe *probe, const Crossing *crossing, Surface *surface)
 {
     const Chord chord = find_chord(probe);
     const Doubles along = doubles_select(flags_from_bits(crossing->front), -chord.half, chord.half);
     const Pack3 spoke = pack3_along(chord.midpoint, chord.direction, along);
     surface->normal = spoke;
-    if (!surface->wants_uv)
-        return;
-    surface->u = 0.5 + doubles_turns(spoke.x, spoke.z);
-    surface->v = 0.5 + 2 * doubles_turns(spoke.y, doubles_sqrt(spoke.x * spoke.x + spoke.z * spoke.z));
+    if (surface->wants_uv)
+        chart_spoke(spoke, &surface->u, &surface->v);
 }
 
 static void find_foothold(const Probe *probe, Foothold *foothold)
@@ -114,6 +118,62 @@ static void find_foothold(const Probe *probe, Foothold *foothold)
     foothold->point = pack3_along(center, foothold->normal, foothold->size);
 }
 
+static void find_tangents(const ShapeData *data, int32_t primitive, Vec3 normal, Vec3 tangents[2])
+{
+    (void)primitive;
+    const double radius = data->numbers[RADIUS],
+                 girth = greater(sqrt(normal.x * normal.x + normal.z * normal.z), DBL_EPSILON);
+    tangents[0] = vec3_scale(vec3(normal.z, 0, -normal.x), 2 * PI * radius);
+    tangents[1] = vec3_scale(vec3_cross(normal, tangents[0]), 0.5 / girth);
+}
+
+/* The cone that the sphere fills in a viewer's sight. */
+typedef struct Cone {
+    Vec3 axis;    /* unit, from the centre to the viewer */
+    double sine;  /* of its half angle */
+    double depth; /* 1 less the cosine; 0 for a viewer inside */
+} Cone;
+
+static Cone find_cone(const ShapeData *data, Vec3 viewer)
+{
+    const Vec3 offset = vec3_sub(viewer, vec3_load(data->numbers + CENTER));
+    const double distance = vec3_length(offset), sine = data->numbers[RADIUS] / distance;
+    if (!(sine < 1 - GLINT_MARGIN))
+        return (Cone){vec3(0, 0, 1)};
+    return (Cone){vec3_scale(offset, 1 / distance), sine, sine * sine / (1 + sqrt(1 - sine * sine))};
+}
+
+/* Evenly over the cone's directions or, from inside, over the surface. */
+static void pick_glint(const ShapeData *data, double x, double y, Glint *glint)
+{
+    const Cone cone = find_cone(data, glint->viewer);
+    double height = 1 - 2 * x;
+    if (cone.depth > 0) {
+        const double drop = x * cone.depth, squared_sine = drop * (2 - drop);
+        height = squared_sine / cone.sine + (1 - drop) * sqrt(greater(1 - squared_sine / (cone.sine * cone.sine), 0));
+    }
+    const double girth = sqrt(greater(1 - height * height, 0));
+    const Basis basis = basis_around(cone.axis);
+    glint->normal = basis_to_world(&basis, girth * cos(2 * PI * y), girth * sin(2 * PI * y), height);
+    glint->position = vec3_add(vec3_load(data->numbers + CENTER), vec3_scale(glint->normal, data->numbers[RADIUS]));
+    if (!glint->wants_uv)
+        return;
+    Doubles u, v;
+    chart_spoke(pack3_of(glint->normal), &u, &v);
+    glint->u = u[0];
+    glint->v = v[0];
+}
+
+static double glint_density(const ShapeData *data, const Glint *glint)
+{
+    const Cone cone = find_cone(data, glint->viewer);
+    if (cone.depth == 0)
+        return 1 / (4 * PI * data->numbers[RADIUS] * data->numbers[RADIUS]);
+    const Vec3 sight = vec3_sub(glint->viewer, glint->position);
+    const double squared = vec3_dot(sight, sight);
+    return greater(vec3_dot(glint->normal, sight), 0) / (squared * sqrt(squared) * 2 * PI * cone.depth);
+}
+
 const Shape SIMD_NAME(rl_sphere) = {
     .define = define,
     .bounds = bounds,
@@ -121,4 +181,7 @@ const Shape SIMD_NAME(rl_sphere) = {
     .cross = cross,
     .describe = describe,
     .find_foothold = find_foothold,
+    .find_tangents = find_tangents,
+    .pick_glint = pick_glint,
+    .glint_density = glint_density,
 };

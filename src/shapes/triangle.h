@@ -16,3 +16,13 @@ void rl_triangle_cover(const RayPack *rays, const TrianglePack *triangles, unsig
  */
 #define rl_triangle_distance SIMD_NAME(rl_triangle_distance)
 void rl_triangle_distance(const RayPack *rays, const TrianglePack *triangles, Crossing *crossing);
+
+/* Spreads two fractions evenly over a triangle with little distortion, and sets the glint's position and its weights
+ * u and v. Heitz, "A Low-Distortion Map Between Triangle and Square", 2019. */
+static inline void pick_on_triangle(Vec3 corner, const Vec3 edges[2], double x, double y, Glint *glint)
+{
+    const double fold = lesser(x, y) / 2;
+    glint->u = x - fold;
+    glint->v = y - fold;
+    glint->position = vec3_add(corner, vec3_add(vec3_scale(edges[0], glint->u), vec3_scale(edges[1], glint->v)));
+}

@@ -13,6 +13,11 @@ SIMD_INLINE Floats floats_max(Floats a, Floats b)
     return _mm256_max_ps(a, b);
 }
 
+SIMD_INLINE Floats floats_sqrt(Floats a)
+{
+    return _mm256_sqrt_ps(a);
+}
+
 typedef Ints Mask;
 typedef Longs Flags;
 
@@ -188,4 +193,9 @@ SIMD_INLINE void floats_from_points(const Quad points[LANES], Floats axes[3])
     axes[0] = _mm256_shuffle_ps(xy_low, xy_high, 0x44);
     axes[1] = _mm256_shuffle_ps(xy_low, xy_high, 0xee);
     axes[2] = _mm256_shuffle_ps(_mm256_unpackhi_ps(rows[0], rows[1]), _mm256_unpackhi_ps(rows[2], rows[3]), 0x44);
+}
+
+SIMD_INLINE Ints ints_reverse_bytes(Ints a)
+{
+    return (Ints)_mm256_shuffle_epi8((__m256i)a, (__m256i)(0x00010203 + (lane_numbers() & 3) * 0x04040404));
 }

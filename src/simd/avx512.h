@@ -39,6 +39,11 @@ SIMD_INLINE Floats floats_max(Floats a, Floats b)
     return _mm512_max_ps(a, b);
 }
 
+SIMD_INLINE Floats floats_sqrt(Floats a)
+{
+    return _mm512_sqrt_ps(a);
+}
+
 /* max(|a|, |b|) */
 SIMD_INLINE Floats floats_max_abs(Floats a, Floats b)
 {
@@ -267,4 +272,10 @@ SIMD_INLINE void floats_from_points(const Quad points[LANES], Floats axes[3])
     axes[0] = _mm512_shuffle_ps(xy_low, xy_high, 0x44);
     axes[1] = _mm512_shuffle_ps(xy_low, xy_high, 0xee);
     axes[2] = _mm512_shuffle_ps(_mm512_unpackhi_ps(rows[0], rows[1]), _mm512_unpackhi_ps(rows[2], rows[3]), 0x44);
+}
+
+/* Within each lane. */
+SIMD_INLINE Ints ints_reverse_bytes(Ints a)
+{
+    return (Ints)_mm512_shuffle_epi8((__m512i)a, (__m512i)(0x00010203 + (lane_numbers() & 3) * 0x04040404));
 }

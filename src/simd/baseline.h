@@ -176,3 +176,10 @@ SIMD_INLINE void floats_from_points(const Quad points[LANES], Floats axes[3])
     for (int axis = 0; axis < 3; axis++)
         axes[axis] = (Floats){points[0][axis], points[1][axis], points[2][axis], points[3][axis]};
 }
+
+SIMD_INLINE Ints ints_reverse_bytes(Ints a)
+{
+    typedef uint32_t Unsigned __attribute__((vector_size(SIMD_BYTES)));
+    const Unsigned swapped = (Unsigned)a << 16 | (Unsigned)a >> 16;
+    return (Ints)((swapped & 0x00ff00ff) << 8 | (swapped >> 8 & 0x00ff00ff));
+}

@@ -13,6 +13,11 @@ SIMD_INLINE Floats floats_max(Floats a, Floats b)
     return vmaxq_f32(a, b);
 }
 
+SIMD_INLINE Floats floats_sqrt(Floats a)
+{
+    return vsqrtq_f32(a);
+}
+
 #include "simd/vector_masks.h"
 
 SIMD_INLINE Floats floats_madd(Floats a, Floats b, Floats c)

@@ -1,4 +1,4 @@
-/* The vector vocabulary. A file named *.simd.c is compiled once for each instruction set and may include this.
+/* The vector vocabulary. A file named *.simd.c is compiled once for each instruction set; any other gets the baseline.
  *
  *   Floats, Ints, Mask            LANES wide: one ray against the boxes of a node or the triangles of a block
  *   Doubles, Flags, Narrow        PACK = LANES / 2 wide: several rays at once; Narrow is that many floats

@@ -13,6 +13,11 @@ SIMD_INLINE Floats floats_max(Floats a, Floats b)
     return _mm_max_ps(a, b);
 }
 
+SIMD_INLINE Floats floats_sqrt(Floats a)
+{
+    return _mm_sqrt_ps(a);
+}
+
 #include "simd/vector_masks.h"
 
 SIMD_INLINE Floats floats_madd(Floats a, Floats b, Floats c)

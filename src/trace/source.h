@@ -16,6 +16,8 @@ SIMD_INLINE Doubles load_numbers(const char *data, ptrdiff_t stride, Items items
     const char *first = data + (ptrdiff_t)items.first * stride;
     if (stride == 0 || items.last == 0)
         return doubles(is_float ? read_float(first) : read_double(first));
+    if (!is_float && stride == sizeof(double) && items.last == PACK - 1)
+        return (Doubles)ints_load(first);
 #define ADDRESS(lane) (first + (ptrdiff_t)smaller_size(lane, items.last) * stride)
 #define AS_FLOAT(lane) read_float(ADDRESS(lane))
 #define AS_DOUBLE(lane) read_double(ADDRESS(lane))

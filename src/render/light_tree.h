@@ -1,0 +1,30 @@
+/* Picks one of many lights by its power and its distance, in time that grows with the logarithm of their number. After
+ * Conty Estevez and Kulla, "Importance Sampling of Many Lights with Adaptive Tree Splitting", 2018. */
+#pragma once
+
+#include "base/transform.h"
+
+typedef struct LightTreeItem {
+    Bounds bounds;
+    double power;
+    uint32_t id;
+} LightTreeItem;
+
+typedef struct LightNode {
+    Vec3 center;
+    double squared_radius, power;
+} LightNode;
+
+/* Each node halves its range of ranks. Its first child follows it, and its second follows that one's subtree. */
+typedef struct LightTree {
+    LightNode *nodes; /* 2 * count - 1 */
+    uint32_t count;
+} LightTree;
+
+/* Puts the items in order of rank, and fills in the nodes. */
+void rl_build_light_tree(LightTreeItem *items, const LightTree *tree);
+
+/* Returns a rank, and stretches what is left of the fraction to a new one. */
+uint32_t rl_pick_light(const LightTree *tree, Vec3 viewer, double *fraction, double *chance);
+
+double rl_light_chance(const LightTree *tree, Vec3 viewer, uint32_t rank);
