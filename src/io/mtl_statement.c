@@ -30,16 +30,16 @@ static bool read_number(Text values, double *number)
 static bool read_value(MtlMaterial *material, Text keyword, Text values)
 {
     Phong *phong = &material->phong;
-    const struct {
-        const char *keyword;
-        Vec3 *color;
-        double *number;
-    } fields[] = {{"kd", &phong->diffuse},         {"ks", &phong->specular},        {"ke", &phong->emission},
-                  {"tf", &phong->filter},          {"ns", NULL, &phong->shininess}, {"ni", NULL, &phong->ior},
-                  {"pr", NULL, &phong->roughness}, {"pm", NULL, &phong->metallic}};
-    for (size_t i = 0; i < sizeof fields / sizeof *fields; i++)
-        if (text_is(keyword, fields[i].keyword))
-            return fields[i].color ? read_color(values, fields[i].color) : read_number(values, fields[i].number);
+    static const char *const color_keywords[] = {"kd", "ks", "ke", "tf"};
+    static const char *const number_keywords[] = {"ns", "ni", "pr", "pm"};
+    Vec3 *const colors[] = {&phong->diffuse, &phong->specular, &phong->emission, &phong->filter};
+    double *const numbers[] = {&phong->shininess, &phong->ior, &phong->roughness, &phong->metallic};
+    for (size_t i = 0; i < sizeof colors / sizeof *colors; i++)
+        if (text_is(keyword, color_keywords[i]))
+            return read_color(values, colors[i]);
+    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++)
+        if (text_is(keyword, number_keywords[i]))
+            return read_number(values, numbers[i]);
 
     const bool is_d = text_is(keyword, "d"), is_illum = text_is(keyword, "illum");
     if (!is_d && !is_illum && (!text_is(keyword, "tr") || material->has_d))
