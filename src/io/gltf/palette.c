@@ -14,14 +14,10 @@ typedef struct Gallery {
     _Atomic uint64_t pixel_bytes;
 } Gallery;
 
-static size_t bitmap_bytes(const RaylaneBitmap *bitmap)
-{
-    return (size_t)4 * bitmap->width * bitmap->height;
-}
-
 static bool make_room(Gallery *gallery, const RaylaneBitmap *bitmap)
 {
-    return (gallery->pixel_bytes += bitmap_bytes(bitmap)) <= max_pixel_bytes;
+    const uint64_t bytes = (uint64_t)4 * bitmap->width * bitmap->height;
+    return atomic_fetch_add(&gallery->pixel_bytes, bytes) + bytes <= max_pixel_bytes;
 }
 
 static RaylaneStatus no_room(Gltf *gltf)
@@ -98,7 +94,7 @@ static RaylaneStatus decode_images(Gallery *gallery, unsigned threads)
         return rl_no_memory(gltf->json.error);
     const PoolResult result = rl_pool_run(pool, &(PoolJob){decode_image, gallery, gltf->images.count, wanted});
     rl_pool_destroy(pool);
-    if (gallery->pixel_bytes > max_pixel_bytes)
+    if (atomic_load(&gallery->pixel_bytes) > max_pixel_bytes)
         return no_room(gltf);
     RL_TRY(rl_pool_status(result, gltf->json.error));
     for (size_t i = 0; i < gltf->images.count; i++)
