@@ -175,9 +175,11 @@ static int run(char **words)
     RaylaneError error;
     RaylaneTable rays = {0};
     RaylaneDocument *document = NULL;
-    RaylaneStatus status = load_document(&arguments, &document, &error);
-    if (status == RAYLANE_OK)
+    RaylaneStatus status = load_document(&arguments, FOR_GEOMETRY, &document, &error);
+    if (status == RAYLANE_OK) {
+        protect_document(&cast_command, output, document);
         status = raylane_table_load(rays_path, &ray_layout, &printed_warnings, &rays, &error);
+    }
     if (status == RAYLANE_OK)
         status = raylane_scene_commit(raylane_document_scene(document), NULL, &error);
     if (status == RAYLANE_OK) {
@@ -193,8 +195,7 @@ const Command cast_command = {
     .name = "cast",
     .summary = "find where rays meet a scene or model",
     .usage = "FILE --rays R [--any | --all] [-o PATH]",
-    .description = "Finds where each ray first meets FILE, a YAML scene or an OBJ, PLY or STL model.\n"
-                   "\n"
+    .description = "Finds where each ray first meets FILE.\n" ABOUT_FILE "\n"
                    "A ray's row is ox,oy,oz,dx,dy,dz[,tmin,tmax], with or without a header.\n"
                    "A hit's row is ray,t,x,y,z,nx,ny,nz,front,object,primitive,u,v.\n"
                    "t is in units of the ray's direction. A miss has t = inf and ids of -1.\n",

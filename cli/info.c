@@ -69,7 +69,7 @@ static int run(char **words)
 
     RaylaneError error;
     RaylaneDocument *document = NULL;
-    RaylaneStatus status = load_document(&arguments, &document, &error);
+    RaylaneStatus status = load_document(&arguments, FOR_GEOMETRY, &document, &error);
     if (status != RAYLANE_OK)
         return exit_status(status, &error);
     const RaylaneSceneInfo info = raylane_scene_info(raylane_document_scene(document));
@@ -85,7 +85,7 @@ const Command info_command = {
     .name = "info",
     .summary = "count the triangles of a scene or model, and measure its area and bounds",
     .usage = "FILE [--json]",
-    .description = "Describes FILE, a YAML scene or an OBJ, PLY or STL model, in the file's own units.\n",
+    .description = "Describes FILE, in its own units.\n" ABOUT_FILE,
     .examples = "raylane info part.stl\n"
                 "raylane info room.yaml --json\n",
     .run = run,

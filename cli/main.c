@@ -5,14 +5,14 @@
 #include <stdio.h>
 #include <string.h>
 
-static const Command *const commands[] = {&render_command, &cast_command, &info_command};
+static const Command *const commands[] = {&render_command, &merge_command, &cast_command, &info_command};
 
 enum { COMMAND_COUNT = sizeof commands / sizeof commands[0] };
 
 static void print_help(FILE *stream)
 {
     fputs("Usage: raylane COMMAND [FILE] [OPTIONS]\n\n"
-          "Exact, batched ray tracing. FILE is a YAML scene or an OBJ, PLY or STL model.\n\n"
+          "Exact, batched ray tracing.\n" ABOUT_FILE "\n"
           "Commands:\n",
           stream);
     for (size_t i = 0; i < COMMAND_COUNT; i++)

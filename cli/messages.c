@@ -9,14 +9,20 @@
 #include <stdlib.h>
 #include <string.h>
 
+__attribute__((format(printf, 2, 0))) static void print_line(const char *kind, const char *format, va_list arguments)
+{
+    fprintf(stderr, "raylane: %s", kind);
+    vfprintf(stderr, format, arguments);
+    fputc('\n', stderr);
+}
+
 void exit_with_usage(const Command *command, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    fputs("raylane: ", stderr);
-    vfprintf(stderr, format, arguments);
+    print_line("", format, arguments);
     va_end(arguments);
-    fprintf(stderr, "\nTry 'raylane %s%s--help'.\n", command ? command->name : "", command ? " " : "");
+    fprintf(stderr, "Try 'raylane %s%s--help'.\n", command ? command->name : "", command ? " " : "");
     exit(EXIT_BAD_USAGE);
 }
 
@@ -49,10 +55,16 @@ void print_warning(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    fputs("raylane: warning: ", stderr);
-    vfprintf(stderr, format, arguments);
+    print_line("warning: ", format, arguments);
     va_end(arguments);
-    fputc('\n', stderr);
+}
+
+void print_note(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    print_line("", format, arguments);
+    va_end(arguments);
 }
 
 static void relay_warning(void *user, const char *message)

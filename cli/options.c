@@ -2,13 +2,15 @@
 #include "cli.h"
 
 #include <errno.h>
+#include <float.h>
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-enum { MAX_OPTIONS = 64, MAX_THREADS = 1024, MAX_WORD = 128 };
+enum { MAX_OPTIONS = 64, MAX_THREADS = 1024, MAX_WORD = 128, MAX_HELP_INDENT = 26 };
 
 typedef struct Parser {
     const Command *command;
@@ -18,8 +20,11 @@ typedef struct Parser {
 
 static void add_options(Parser *parser, const Option *options)
 {
-    for (; options->name && parser->count < MAX_OPTIONS; options++)
-        parser->options[parser->count++] = options;
+    for (; (options->name || options->group) && parser->count < MAX_OPTIONS; options++)
+        if (options->group)
+            add_options(parser, options->group);
+        else
+            parser->options[parser->count++] = options;
 }
 
 static int spell_option(const Option *option, char text[MAX_WORD])
@@ -36,11 +41,13 @@ static _Noreturn void exit_with_help(const Parser *parser)
     int width = 0;
     for (size_t i = 0; i < parser->count; i++) {
         const int length = spell_option(parser->options[i], text);
-        width = length > width ? length : width;
+        width = length > width && length <= MAX_HELP_INDENT ? length : width;
     }
     for (size_t i = 0; i < parser->count; i++) {
-        spell_option(parser->options[i], text);
-        printf("  %-*s  %s\n", width, text, parser->options[i]->help);
+        const bool is_long = spell_option(parser->options[i], text) > width;
+        if (is_long)
+            printf("  %s\n", text);
+        printf("  %-*s  %s\n", width, is_long ? "" : text, parser->options[i]->help);
     }
     puts("\nExamples:");
     for (const char *line = command->examples; *line; line += *line == '\n') {
@@ -75,6 +82,31 @@ static void set_integer(const Command *command, const Option *option, const char
                         option->min, option->max, value);
 }
 
+bool parse_numbers(const char *text, double *values, int count)
+{
+    for (int i = 0; i < count; i++) {
+        char *end;
+        values[i] = strtod(text, &end);
+        if (end == text || !isfinite(values[i]) || *end != (i + 1 < count ? ',' : '\0'))
+            return false;
+        text = end + 1;
+    }
+    return true;
+}
+
+static void set_number(const Command *command, const Option *option, const char *value)
+{
+    if (parse_numbers(value, option->number, 1) && *option->number >= option->lowest &&
+        *option->number <= option->highest)
+        return;
+    char lower[MAX_WORD] = "above 0", upper[MAX_WORD] = "";
+    if (option->lowest != DBL_MIN)
+        snprintf(lower, sizeof lower, "from %g", option->lowest);
+    if (isfinite(option->highest))
+        snprintf(upper, sizeof upper, " up to %g", option->highest);
+    exit_with_usage(command, "%s takes a number %s%s, not \"%s\"", option->name, lower, upper, value);
+}
+
 static void set_choice(const Command *command, const Option *option, const char *value)
 {
     *option->choice = 0;
@@ -104,6 +136,8 @@ static int take_option(const Parser *parser, char **words)
         exit_with_usage(parser->command, "%s needs a value: %s %s", option->name, option->name, option->value);
     if (option->integer)
         set_integer(parser->command, option, value);
+    else if (option->number)
+        set_number(parser->command, option, value);
     else if (option->choice)
         set_choice(parser->command, option, value);
     else
@@ -115,6 +149,12 @@ Arguments parse_arguments(const Command *command, const Option *options, char **
 {
     int64_t threads = 0;
     bool help = false;
+    const char *root = NULL;
+    const Option for_models[] = {
+        {"--root", NULL, "DIR", "where a model's textures and buffers may lie (default: its folder's parent)",
+         .text = &root},
+        {0},
+    };
     const Option shared[] = {
         {"--threads", NULL, "N", "use N threads (default, or 0: every core)", .integer = &threads, .max = MAX_THREADS},
         {"--help", "-h", NULL, "show this help", .flag = &help},
@@ -122,23 +162,27 @@ Arguments parse_arguments(const Command *command, const Option *options, char **
     };
     Parser parser = {.command = command};
     add_options(&parser, options);
+    if (command->files != TAKES_PARTS)
+        add_options(&parser, for_models);
     add_options(&parser, shared);
 
-    const char *file = NULL;
+    char **files = words; /* they are gathered at the front, over words that have been read */
+    size_t count = 0;
     for (bool options_ended = false; *words && !help; words++) {
-        const char *word = *words;
+        char *word = *words;
         if (!options_ended && strcmp(word, "--") == 0)
             options_ended = true;
         else if (!options_ended && word[0] == '-' && word[1])
             words += take_option(&parser, words);
-        else if (file)
-            exit_with_usage(command, "%s takes one file, but got \"%s\" and \"%s\"", command->name, file, word);
+        else if (count > 0 && command->files != TAKES_PARTS)
+            exit_with_usage(command, "%s takes one file, but got \"%s\" and \"%s\"", command->name, files[0], word);
         else
-            file = word;
+            files[count++] = word;
     }
     if (help)
         exit_with_help(&parser);
-    if (!file && !command->file_is_optional)
-        exit_with_usage(command, "%s needs a scene or model file", command->name);
-    return (Arguments){.file = file, .threads = (unsigned)threads};
+    if (count == 0 && command->files != MAY_TAKE_MODEL)
+        exit_with_usage(command, "%s needs %s", command->name,
+                        command->files == TAKES_PARTS ? "the parts to join" : "a scene or model file");
+    return (Arguments){count ? files[0] : NULL, (const char *const *)files, count, root, (unsigned)threads};
 }

@@ -3,14 +3,18 @@
 
 #include <raylane/common.h>
 
+/* Start it as {label}. */
 typedef struct ProgressBar {
     const char *label;
-    double started, last_drawn; /* in seconds */
+    double first_done, started, last_drawn; /* the first share that it was told of, and times in seconds */
     bool visible;
 } ProgressBar;
 
-/* What to give the library. It draws nothing unless standard error is a terminal. `bar` must outlive the call. */
-RaylaneProgress start_progress(ProgressBar *bar, const char *label);
+/* `done` runs from 0 to 1, and need not start at 0. It draws nothing unless standard error is a terminal. */
+void draw_progress(ProgressBar *bar, double done);
 
-/* Erases the bar. */
-void end_progress(const ProgressBar *bar);
+/* Call it before printing. The bar may be drawn again. */
+void erase_progress(ProgressBar *bar);
+
+/* From some fixed moment. Safe in a signal handler. */
+double seconds_now(void);

@@ -1,118 +1,261 @@
-#include "cli.h"
+/* raylane render: a scene in, a picture, a turntable or a part out. */
+#include "interrupt.h"
 #include "progress.h"
+#include "render_request.h"
 
-#include <raylane/document.h>
-#include <raylane/image.h>
+#include <raylane/partial.h>
 
+#include <errno.h>
+#include <float.h>
+#include <limits.h>
+#include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
-typedef struct Request {
-    Arguments arguments;
-    const char *output;
-    RaylaneImage image;
-    RaylaneStageOptions stage;
-    RaylaneRenderOptions render;
-} Request;
+enum { DEFAULT_WIDTH = 1280, DEFAULT_HEIGHT = 720 };
 
-static RaylaneImage parse_size(const char *text)
-{
-    char width[10], height[10];
-    int length = 0;
-    if (sscanf(text, "%9[0-9]%*1[xX]%9[0-9]%n", width, height, &length) != 2 || text[length] != '\0')
-        exit_with_usage(&render_command, "--size takes a width and a height, such as 1920x1080, not \"%s\"", text);
-    const RaylaneImage image = {(unsigned)strtoul(width, NULL, 10), (unsigned)strtoul(height, NULL, 10)};
-    RaylaneError error;
-    if (raylane_check_image_size(image.width, image.height, &error) != RAYLANE_OK)
-        exit_with_usage(&render_command, "--size %s: %s", text, error.message);
-    return image;
-}
+/* A name that is cut to this size is still too long to open. */
+enum { PATH_SIZE = PATH_MAX + 32 };
 
-static Request parse_request(char **words)
-{
-    const char *output = "render.png", *size = "1280x720";
-    int64_t samples = 0, bounces = 0, seed = 0;
-    int up = -1;
-    const Option options[] = {
-        {"--output", "-o", "PATH", "a .png (sRGB) or .pfm (linear) file; render.png by default", .text = &output},
-        {"--size", NULL, "WxH", "in pixels, each up to 16384; 1280x720 by default", .text = &size},
-        {"--spp", NULL, "N", "samples for each pixel; 32 by default", .integer = &samples, 1, RAYLANE_MAX_SAMPLES},
-        {"--bounces", NULL, "N", "the most reflections on a path: 1 is direct light alone; 6 by default",
-         .integer = &bounces, 1, RAYLANE_MAX_BOUNCES},
-        {"--seed", NULL, "N", "picks the noise; the same seed gives the same picture", .integer = &seed, 0, UINT32_MAX},
-        {"--up", NULL, "x|y|z|-x|-y|-z", "which way is up in FILE", .choice = &up},
-        {0}};
-    Request request = {.arguments = parse_arguments(&render_command, options, words)};
-    request.output = output;
-    request.image = parse_size(size);
-    request.render = (RaylaneRenderOptions){(unsigned)samples, (unsigned)bounces, (uint64_t)seed};
-    request.stage.aspect = (double)request.image.width / request.image.height;
-    if (up >= 0)
-        request.stage.up[up % 3] = up < 3 ? 1 : -1;
-
-    RaylaneError error;
-    if (raylane_check_image_path(output, &error) != RAYLANE_OK)
-        exit_with_usage(&render_command, "%s", error.message);
-    require_output(&render_command, output, &request.arguments.file, 1);
-    return request;
-}
-
-static RaylaneStatus load(const Arguments *arguments, RaylaneDocument **document, RaylaneError *error)
-{
-    const RaylaneDocumentOptions options = {.scene = {.threads = arguments->threads, .warnings = printed_warnings}};
-    return arguments->file ? raylane_document_load(arguments->file, &options, document, error)
-                           : raylane_document_demo(&options, document, error);
-}
-
-static RaylaneStatus draw(Request *request, RaylaneDocument *document, RaylaneError *error)
-{
-    RaylaneScene *scene = raylane_document_scene(document);
-    RaylaneCamera camera;
-    RaylaneStatus status = raylane_document_stage(document, &request->stage, &camera, error);
-    if (status == RAYLANE_OK)
-        status = raylane_scene_commit(scene, NULL, error);
-    if (status != RAYLANE_OK)
-        return status;
-
+typedef struct Job {
+    Request request;
+    double started;
+    char checkpoint[PATH_SIZE];
+    RaylaneDocument *document;
+    RaylaneDigest digest;
+    RaylaneSitting sitting;
+    RaylanePartial partial; /* the frame in hand; between frames its film has no arrays */
     ProgressBar bar;
+} Job;
+
+static void name_frame(const Request *request, unsigned frame, char path[PATH_SIZE])
+{
+    const char *output = request->picture.path, *extension = strrchr(output, '.');
+    if (request->stage.turntable)
+        snprintf(path, PATH_SIZE, "%.*s.%04u%s", (int)(extension - output), output, frame, extension);
+    else
+        snprintf(path, PATH_SIZE, "%s", output);
+}
+
+/* Once before loading, to fail early, and once when the document's files are known. */
+static void require_outputs(const Job *job)
+{
+    const Request *request = &job->request;
+    for (unsigned frame = 0; frame < request->frames; frame++) {
+        char path[PATH_SIZE];
+        name_frame(request, frame, path);
+        require_picture_files(&render_command, path, request->picture.save.layers, &request->arguments, job->document);
+    }
+    if (job->document)
+        protect_document(&render_command, job->checkpoint, job->document);
+}
+
+/* A checkpoint may hold hours of work, so nothing is done to it that was not asked for. */
+static RaylaneStatus take_up_checkpoint(Job *job, RaylaneError *error)
+{
+    if (job->request.restart || access(job->checkpoint, F_OK) != 0)
+        return RAYLANE_OK;
+    if (job->request.resume)
+        return raylane_partial_load(job->checkpoint, &job->partial, error);
+    snprintf(error->message, sizeof error->message,
+             "%.800s holds an unfinished render; give --resume to continue it, or --restart to discard it",
+             job->checkpoint);
+    return RAYLANE_BAD_INPUT;
+}
+
+static void remove_checkpoint(const Job *job)
+{
+    if (access(job->checkpoint, F_OK) == 0 && unlink(job->checkpoint) != 0)
+        print_warning("%s: cannot remove: %s", job->checkpoint, strerror(errno));
+}
+
+static void choose_size(Request *request, const RaylaneDocument *document)
+{
+    if (request->width == 0 && request->stage.view == RAYLANE_VIEW_DEFAULT)
+        raylane_document_picture_size(document, request->stage.camera, &request->width, &request->height);
+    if (request->width == 0) {
+        request->width = DEFAULT_WIDTH;
+        request->height = DEFAULT_HEIGHT;
+    }
+    request->stage.aspect = (double)request->width / request->height;
+}
+
+static bool report_progress(void *user, double done)
+{
+    Job *job = user;
+    if (done > 0)
+        draw_progress(&job->bar, (job->partial.frame + done) / job->request.frames);
+    return !is_interrupted();
+}
+
+static void report_warning(void *user, const char *message)
+{
+    erase_progress(&((Job *)user)->bar);
+    print_warning("%s", message);
+}
+
+/* A model that came through a pipe has no digest. It can be rendered, but not stored or continued. */
+static RaylaneStatus start_sitting(Job *job, RaylaneError *error)
+{
+    const Request *request = &job->request;
+    const RaylaneStatus status = raylane_document_digest(job->document, &job->digest, error);
+    job->sitting = (RaylaneSitting){.checkpoint = status == RAYLANE_OK ? job->checkpoint : NULL,
+                                    .interval = request->checkpoint_interval ? request->checkpoint_interval : INFINITY,
+                                    .warnings = {report_warning, job}};
+    return request->resume || request->render.parts ? status : RAYLANE_OK;
+}
+
+static RaylaneStatus prepare(Job *job, RaylaneError *error)
+{
+    Request *request = &job->request;
+    TRY(start_denoiser(&request->picture, error));
+    TRY(take_up_checkpoint(job, error));
+    TRY(load_document(&request->arguments, FOR_PICTURES, &job->document, error));
+    choose_size(request, job->document);
+    RaylaneCamera camera;
+    TRY(raylane_document_stage(job->document, &request->stage, &camera, error));
+    require_outputs(job);
+    TRY(start_sitting(job, error));
+    return raylane_scene_commit(raylane_document_scene(job->document), NULL, error);
+}
+
+/* Keeps the checkpoint's film if there is one, and otherwise makes a blank one. */
+static RaylaneStatus start_film(Job *job, unsigned frame, RaylaneError *error)
+{
+    const Request *request = &job->request;
+    const unsigned layers = request->picture.save.layers;
+    const unsigned guides = request->picture.denoise || request->render.parts ? RAYLANE_DENOISE_GUIDES : 0;
+    RaylanePartial wanted = {
+        {request->width, request->height, request->stage.background, layers | guides}, layers, frame};
+    raylane_partial_identify(&wanted, job->digest, &request->stage, &request->render);
+    if (!job->partial.film.samples) {
+        job->partial = wanted;
+        return raylane_film_create(&job->partial.film, error);
+    }
+    RaylaneError difference;
+    if (raylane_check_resumable(&job->partial, &wanted, &difference) == RAYLANE_OK) {
+        job->partial.layers = layers;
+        return RAYLANE_OK;
+    }
+    snprintf(error->message, sizeof error->message, "%.600s cannot be resumed: %.300s; --restart discards it",
+             job->checkpoint, difference.message);
+    return RAYLANE_BAD_INPUT;
+}
+
+/* The time that is left is shared among the frames that are left. */
+static RaylaneStatus expose(Job *job, const RaylaneCamera *camera, RaylaneError *error)
+{
+    const Request *request = &job->request;
+    if (request->time_limit > 0)
+        job->sitting.time_limit = fmax(
+            (job->started + request->time_limit - seconds_now()) / (request->frames - job->partial.frame), DBL_MIN);
     RaylaneRenderOptions options = request->render;
-    options.progress = start_progress(&bar, "rendering");
-    status = raylane_render(scene, raylane_document_look(document), &camera, &options, &request->image, error);
-    end_progress(&bar);
-    return status;
+    options.progress = (RaylaneProgress){report_progress, job};
+    return raylane_partial_expose(raylane_document_scene(job->document), raylane_document_look(job->document), camera,
+                                  &options, &job->sitting, &job->partial, error);
+}
+
+static RaylaneStatus save(Job *job, const char *path, RaylaneError *error)
+{
+    const Request *request = &job->request;
+    return request->render.parts ? raylane_partial_save(path, &job->partial, request->arguments.threads, error)
+                                 : save_picture(&request->picture, path, &job->partial.film, error);
+}
+
+static void note_samples(Job *job, const char *path)
+{
+    const RaylaneSampleRange range = raylane_film_sample_range(&job->partial.film);
+    erase_progress(&job->bar);
+    if (range.fewest == range.most)
+        print_note("wrote %s with %u %s for each pixel", path, range.most, range.most == 1 ? "sample" : "samples");
+    else
+        print_note("wrote %s with %u to %u samples for each pixel", path, range.fewest, range.most);
+}
+
+static RaylaneStatus save_unfinished(Job *job, const char *path, RaylaneError *error)
+{
+    erase_progress(&job->bar);
+    if (job->sitting.has_saved)
+        print_note("interrupted; add --resume to continue from %s", job->checkpoint);
+    else
+        print_note("interrupted");
+    if (raylane_film_sample_range(&job->partial.film).most > 0) {
+        TRY(save(job, path, error));
+        note_samples(job, path);
+    }
+    return RAYLANE_CANCELLED;
+}
+
+static RaylaneStatus render_frame(Job *job, unsigned frame, const RaylaneCamera *camera, RaylaneError *error)
+{
+    char path[PATH_SIZE];
+    name_frame(&job->request, frame, path);
+    TRY(start_film(job, frame, error));
+    const RaylaneStatus status = expose(job, camera, error);
+    if (status == RAYLANE_CANCELLED)
+        return save_unfinished(job, path, error);
+    TRY(status);
+    TRY(save(job, path, error));
+    if (job->request.time_limit > 0)
+        note_samples(job, path);
+    raylane_film_free(&job->partial.film);
+    return RAYLANE_OK;
+}
+
+/* A checkpoint's frame tells that those before it are written. They are still staged, so that the light is turned by
+ * the same steps as in an unbroken render. */
+static RaylaneStatus render_frames(Job *job, RaylaneError *error)
+{
+    Request *request = &job->request;
+    const unsigned first = job->partial.frame < request->frames ? job->partial.frame : 0;
+    if (request->restart)
+        remove_checkpoint(job);
+    defer_interrupts();
+    for (unsigned frame = 0; frame < request->frames; frame++) {
+        RaylaneCamera camera;
+        request->stage.turn = 360.0 * frame / request->frames;
+        TRY(raylane_document_stage(job->document, &request->stage, &camera, error));
+        if (frame >= first)
+            TRY(render_frame(job, frame, &camera, error));
+    }
+    remove_checkpoint(job);
+    return RAYLANE_OK;
 }
 
 static int run(char **words)
 {
-    Request request = parse_request(words);
-    RaylaneImage *image = &request.image;
-    image->pixels = calloc((size_t)image->width * image->height, sizeof(float[3]));
-    if (!image->pixels)
-        return exit_status(RAYLANE_NO_MEMORY, &(RaylaneError){.message = "out of memory for a picture of that size"});
+    Job job = {.started = seconds_now(), .bar = {"rendering"}};
+    parse_request(words, &job.request);
+    snprintf(job.checkpoint, sizeof job.checkpoint, "%s.checkpoint.exr", job.request.picture.path);
+    require_outputs(&job);
 
     RaylaneError error;
-    RaylaneDocument *document;
-    RaylaneStatus status = load(&request.arguments, &document, &error);
+    RaylaneStatus status = prepare(&job, &error);
     if (status == RAYLANE_OK)
-        status = draw(&request, document, &error);
-    if (status == RAYLANE_OK)
-        status = raylane_image_save(request.output, image, &error);
-    raylane_document_destroy(document);
-    free(image->pixels);
-    return exit_status(status, &error);
+        status = render_frames(&job, &error);
+    erase_progress(&job.bar);
+    raylane_film_free(&job.partial.film);
+    raylane_document_destroy(job.document);
+    raylane_denoiser_destroy(job.request.picture.denoiser);
+    const int result = status == RAYLANE_CANCELLED ? EXIT_BAD_INPUT : exit_status(status, &error);
+    end_if_interrupted();
+    return result;
 }
 
 const Command render_command = {
     .name = "render",
     .summary = "draw a picture of a scene or a model",
     .usage = "[FILE] [-o PATH] [options]",
-    .description = "Path-traces FILE, which is a YAML scene or an OBJ, PLY or STL model. A model is framed, lit and\n"
-                   "stood on a ground. With no FILE, it draws the built-in scene.\n",
+    .description =
+        "Path-traces FILE, or with none the built-in scene. A model is framed, lit and stood on a ground.\n" ABOUT_FILE
+        "Ctrl-C writes what is done, and keeps a checkpoint for --resume.\n",
     .examples = "raylane render -o demo.png\n"
-                "raylane render part.stl -o part.png --size 800x800\n"
-                "raylane render scan.ply --up y --spp 8\n"
-                "raylane render room.yaml -o room.pfm --spp 1024 --bounces 12\n",
-    .file_is_optional = true,
+                "raylane render chair.glb -o chair.png --size 1024x1024 --background white --denoise\n"
+                "raylane render part.stl -o part.png --view iso --layers depth,id\n"
+                "raylane render shoe.glb -o shoe.jpg --sky studio.hdr --turntable 36\n"
+                "raylane render room.yaml -o room.exr --spp 4096 --resume\n"
+                "raylane render room.yaml -o part-2.exr --spp 4096 --part 2/8\n",
+    .files = MAY_TAKE_MODEL,
     .run = run,
 };

@@ -1,26 +1,89 @@
-"""raylane render: its options and its picture files."""
+"""raylane render: its options."""
 
+import math
 import os
 import pty
+import time
 
 import numpy as np
 import pytest
-from picture_files import read_pfm, read_png
+from picture_files import read_pfm
 
 QUICK = ("--size", "48x32", "--spp", "4")
+RED_BALL = "objects: [{shape: sphere, center: [0, 0, 0], radius: 1, material: {color: [0.8, 0, 0]}}]\n"
 
 
-def test_png_is_the_linear_picture_rounded_to_srgb(raylane, tmp_path):
-    (tmp_path / "ramp.yaml").write_text(
-        "camera: {eye: [0, 0, 0], target: [0, 1, -1], fov: 100}\nsky: {color: 0, horizon: [1.2, 0.3, 0.01]}\nobjects:"
-    )
-    for name in ("out.pfm", "out.PNG"):
-        raylane("render", "ramp.yaml", "-o", name, "--size", "30x600", "--spp", "1")
-    linear = read_pfm(tmp_path / "out.pfm").astype(float).clip(0, 1)
-    exact = 255 * np.where(linear <= 0.0031308, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055)
-    codes = read_png(tmp_path / "out.PNG")
-    assert len(np.unique(codes)) == 256
-    assert np.abs(codes - exact).max() < 0.5001
+@pytest.fixture
+def depth(raylane, tmp_path):
+    """The depth at the middle of a picture of a unit ball, and how many pixels the ball covers."""
+
+    def run(*options):
+        (tmp_path / "ball.yaml").write_text(RED_BALL)
+        raylane("render", "ball.yaml", "--size", "33x33", "--spp", "1", "--layers", "depth", *options)
+        layer = read_pfm(tmp_path / "render.depth.pfm")
+        return layer[16, 16], np.isfinite(layer).sum()
+
+    return run
+
+
+def test_eye_target_and_fov_place_the_camera(depth):
+    middle, covered = depth("--eye", "0,-3,4", "--target=0,0,0", "--fov", "60")
+    radius = 16.5 * math.tan(math.asin(1 / 5)) / math.tan(math.radians(30))
+    assert middle == pytest.approx(4) and covered == pytest.approx(math.pi * radius**2, rel=0.1)
+    assert depth("--eye", "0,-3,4", "--target", "9,0,0")[0] == math.inf
+
+
+@pytest.mark.parametrize(
+    ("view", "toward"),
+    [
+        ("front", [0, 0, 1]),
+        ("back", [0, 0, -1]),
+        ("left", [-1, 0, 0]),
+        ("right", [1, 0, 0]),
+        ("top", [0, 1, 0]),
+        ("bottom", [0, -1, 0]),
+        ("iso", [3**-0.5] * 3),
+    ],
+)
+def test_named_view_faces_that_side_of_a_ball(raylane, tmp_path, view, toward):
+    (tmp_path / "ball.yaml").write_text(RED_BALL)
+    raylane("render", "ball.yaml", "--size", "33x33", "--spp", "4", "--layers", "normal", "--view", view)
+    assert read_pfm(tmp_path / "render.normal.pfm")[16, 16] @ toward > 0.95
+
+
+def test_sky_is_a_grey_a_colour_or_a_panorama(raylane, tmp_path):
+    (tmp_path / "ball.yaml").write_text(RED_BALL)
+    (tmp_path / "1.pfm").write_bytes(b"PF\n1 1\n-1\n" + np.array([4, 5, 6], "<f4").tobytes())
+    for sky, expected in {"0.5": 0.5, "1,2,3e0": [1, 2, 3], "1.pfm": [4, 5, 6]}.items():
+        raylane("render", "ball.yaml", "-o", "out.pfm", *QUICK, "--sky", sky)
+        assert np.allclose(read_pfm(tmp_path / "out.pfm")[0, 0], expected)
+
+
+def test_turntable_goes_round_in_equal_steps(raylane, tmp_path):
+    (tmp_path / "ball.yaml").write_text(RED_BALL)
+    options = ("--size", "33x33", "--spp", "4", "--view", "front", "--layers", "normal")
+    raylane("render", "ball.yaml", "-o", "a.b.jpg", "--turntable", "4", *options)
+    assert sorted(path.name for path in tmp_path.glob("*.jpg")) == [f"a.b.000{i}.jpg" for i in range(4)]
+    facing = np.array([read_pfm(tmp_path / f"a.b.000{i}.normal.pfm")[16, 16, ::2] for i in range(4)])
+    assert np.allclose(facing @ facing[0], [1, 0, -1, 0], atol=0.1) and facing[1] @ facing[3] < -0.9
+
+
+@pytest.mark.parametrize("seconds", ["1e-9", "0.3"])
+def test_time_limit_ends_the_render_with_a_sample_in_every_pixel(raylane, tmp_path, seconds):
+    (tmp_path / "sky.yaml").write_text("camera: {eye: [0, 0, 1]}\nsky: {color: 2}\nobjects:")
+    started = time.monotonic()
+    result = raylane("render", "sky.yaml", "-o", "out.pfm", "--size", "400x300", "--time", seconds)
+    assert float(seconds) <= time.monotonic() - started < 30 and "for each pixel" in result.stderr
+    assert np.allclose(read_pfm(tmp_path / "out.pfm"), 2)
+    assert not list(tmp_path.glob("*checkpoint*"))
+
+
+@pytest.mark.parametrize("options", [("-o", "sky.depth.pfm"), ("-o", "sky.png", "--layers", "depth")])
+def test_no_output_replaces_a_file_that_the_scene_reads(raylane, tmp_path, options):
+    panorama = b"Pf\n1 1\n-1\n\0\0\x80\x3f"
+    (tmp_path / "sky.depth.pfm").write_bytes(panorama)
+    assert "is an input" in raylane("render", *QUICK, "--sky", "sky.depth.pfm", *options, status=2).stderr
+    assert (tmp_path / "sky.depth.pfm").read_bytes() == panorama
 
 
 @pytest.mark.parametrize(
@@ -33,6 +96,21 @@ def test_png_is_the_linear_picture_rounded_to_srgb(raylane, tmp_path):
         (("--spp", "0"), "--spp"),
         (("--up", "w"), "--up"),
         (("-o", "out.gif"), ".png, .jpg, .exr or .pfm"),
+        (("-o", "out.jpg", "--background", "transparent"), "needs a .png or .exr"),
+        (("-o", "out.pfm", "--background", "transparent"), "needs a .png or .exr"),
+        (("--layers", "depth,ids"), 'not "ids"'),
+        (("--exposure", "nan"), "from -100 up to 100"),
+        (("--time", "0"), "above 0"),
+        (("--fov", "180"), "--fov"),
+        (("--eye", "1,2"), "three numbers"),
+        (("--sky", "1,-2,3"), "from 0 up"),
+        (("--view", "top", "--camera", "0"), "not both"),
+        (("--ao-distance", "1"), "needs --mode ao"),
+        (("--resume", "--restart"), "not both"),
+        (("--part", "0/2", "-o", "a.exr"), "K from 1 to N"),
+        (("--part", "3/2", "-o", "a.exr"), "K from 1 to N"),
+        (("--part", "1/2"), "needs an .exr"),
+        (("--part", "1/5", "--spp", "4", "-o", "a.exr"), "raise --spp"),
     ],
 )
 def test_bad_option_is_a_usage_error(raylane, options, reason):

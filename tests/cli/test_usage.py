@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-COMMANDS = ["render", "cast", "info"]
+COMMANDS = ["render", "merge", "cast", "info"]
 
 
 def test_version_is_three_numbers(raylane):
@@ -35,6 +35,7 @@ def test_command_help_has_options_and_examples(raylane, name):
         ("info a.obj --json=1", "--json takes no value"),
         ("info a.obj --threads -1", '--threads takes a whole number from 0 to 1024, not "-1"'),
         ("info a.obj --threads=2x", 'not "2x"'),
+        ("merge -o out.png", "merge needs the parts to join"),
         ("cast a.obj", "cast needs rays"),
         ("cast a.obj --rays --all", "--rays needs a value"),
         ("cast a.obj --rays r.csv --any --all", "--any or --all, not both"),
