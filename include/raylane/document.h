@@ -32,7 +32,7 @@ RAYLANE_API RaylaneLook *raylane_document_look(RaylaneDocument *document);
 /* Every file that loading and staging have read, in order: the first is the document's own. Null past the last. */
 RAYLANE_API const char *raylane_document_file(const RaylaneDocument *document, size_t index);
 
-/* From where a view that frames the scene looks. */
+/* From where a view that frames the scene looks. Those from the front on are orthographic, unless a fov is given. */
 typedef enum RaylaneView {
     RAYLANE_VIEW_DEFAULT, /* the file's camera, or else three-quarter */
     RAYLANE_VIEW_THREE_QUARTER,
@@ -42,7 +42,7 @@ typedef enum RaylaneView {
     RAYLANE_VIEW_RIGHT,
     RAYLANE_VIEW_TOP,
     RAYLANE_VIEW_BOTTOM,
-    RAYLANE_VIEW_ISO /* orthographic, along a cube's diagonal */
+    RAYLANE_VIEW_ISO /* along a cube's diagonal */
 } RaylaneView;
 
 typedef struct RaylaneStageOptions {

@@ -4,6 +4,8 @@
 #include "base/float_mode.h"
 #include "io/path.h"
 
+#include <raylane/image.h>
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -20,6 +22,13 @@ static void note_file(void *user, const char *path)
 RaylaneFileLog rl_document_file_log(RaylaneDocument *document)
 {
     return (RaylaneFileLog){note_file, document};
+}
+
+RaylaneStatus rl_document_read_bitmap(RaylaneDocument *document, const char *path, RaylaneBitmap *bitmap,
+                                      RaylaneError *error)
+{
+    note_file(document, path);
+    return document->lost_a_file ? rl_no_memory(error) : raylane_bitmap_load(path, bitmap, error);
 }
 
 const char *raylane_document_file(const RaylaneDocument *document, size_t index)

@@ -18,7 +18,6 @@ struct RaylaneDocument {
     bool needs_ground;
     bool lost_a_file; /* for want of memory to note it */
     bool is_staged;
-    bool owns_daylight; /* the stage supplied it */
 };
 
 /* For model options: adds each file to the document's list. */

@@ -1,4 +1,4 @@
-/* The top level of a scene file, and its camera. */
+/* The top level of a scene file. */
 #include "io/scene_yaml.h"
 
 #include <stdlib.h>
@@ -19,25 +19,6 @@ static RaylaneStatus check_version(const Yaml *yaml, const YamlNode *root)
     return RAYLANE_OK;
 }
 
-static RaylaneStatus read_camera(SceneReader *reader, const YamlNode *node)
-{
-    const Yaml *yaml = reader->yaml;
-    if (!list_push(&reader->document->cameras, (RaylaneCamera){0}))
-        return rl_no_memory(yaml->error);
-    RaylaneCamera *camera = reader->document->cameras.items;
-    const YamlField fields[] = {{"eye", rl_yaml_vector, camera->eye, .required = true},
-                                {"target", rl_yaml_vector, camera->target},
-                                {"up", rl_yaml_vector, camera->up},
-                                {"fov", rl_yaml_positive, &camera->fov},
-                                {0}};
-    RL_TRY(rl_yaml_fields(yaml, node, "the camera", fields, NULL));
-    const YamlNode *up = rl_yaml_find(yaml, node, "up");
-    if (up && vec3_reach(vec3_load(camera->up)) == 0)
-        return rl_yaml_fail(yaml, up, "a camera's up must not be zero");
-
-    return rl_yaml_blame(yaml, node, node, raylane_check_camera(camera, yaml->error));
-}
-
 static RaylaneStatus read_scene(SceneReader *reader, const YamlNode *root)
 {
     const YamlNode *camera = NULL, *sky = NULL, *lights = NULL, *materials = NULL, *objects = NULL;
@@ -52,7 +33,7 @@ static RaylaneStatus read_scene(SceneReader *reader, const YamlNode *root)
     RL_TRY(rl_yaml_fields(reader->yaml, root, "a scene", fields, NULL));
     reader->document->needs_light = !sky && !lights;
     if (camera)
-        RL_TRY(read_camera(reader, camera));
+        RL_TRY(rl_read_camera(reader, camera));
     if (sky)
         RL_TRY(rl_read_sky(reader, sky));
     if (lights)
@@ -71,6 +52,8 @@ RaylaneStatus rl_fill_from_scene_file(RaylaneDocument *document, const char *pat
         status = read_scene(&reader, yaml.nodes.items);
     rl_name_table_free(&reader.material_ids);
     rl_name_table_free(&reader.objects_by_file);
+    rl_name_table_free(&reader.color_bitmaps);
+    rl_name_table_free(&reader.data_bitmaps);
     free(reader.material_names.items);
     rl_yaml_free(&yaml);
     return status;

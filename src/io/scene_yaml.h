@@ -9,16 +9,28 @@ typedef struct SceneReader {
     const Yaml *yaml;
     RaylaneDocument *document;
     NameTable material_ids;
-    LIST(const char *) material_names; /* for suggestions */
-    NameTable objects_by_file;         /* the object that first loaded each model */
+    LIST(const char *) material_names;     /* for suggestions */
+    NameTable objects_by_file;             /* the object that first loaded each model */
+    NameTable color_bitmaps, data_bitmaps; /* their ids, by the names of their files */
 } SceneReader;
 
 /* Each reads the value of the top-level key of its name. */
 typedef RaylaneStatus SectionRead(SceneReader *reader, const YamlNode *node);
-SectionRead rl_read_sky, rl_read_lights, rl_read_materials, rl_read_objects;
+SectionRead rl_read_camera, rl_read_sky, rl_read_lights, rl_read_materials, rl_read_objects;
 
 /* A material's name, or a material written in place. */
 RaylaneStatus rl_read_material_use(SceneReader *reader, const YamlNode *node, uint32_t *id);
+
+/* Loads the picture that `file` names. */
+RaylaneStatus rl_read_image_file(SceneReader *reader, const YamlNode *file, RaylaneBitmap *bitmap);
+
+/* Reads `{image: ...}` as one of a material's maps. `factor` reads the key of that name into the value that it scales.
+ */
+RaylaneStatus rl_read_map_keys(SceneReader *reader, const YamlNode *node, RaylaneMapUse use, YamlField factor,
+                               RaylaneMap *map);
+
+/* Three or four rows, into a RaylaneTransform. */
+YamlRead rl_read_matrix;
 
 /* Reads `matrix`, or `scale`, `rotate` and `translate`, from an object. `given` is one of those values, or null. */
 RaylaneStatus rl_read_transform(const Yaml *yaml, const YamlNode *object, RaylaneTransform *transform,

@@ -4,14 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static RaylaneStatus read_sides(const Yaml *yaml, const YamlNode *node, void *into)
-{
-    static const char *const names[] = {[RAYLANE_SIDES_BOTH] = "both", [RAYLANE_SIDES_FRONT] = "front"};
-    size_t sides;
-    RL_TRY(rl_yaml_choice(yaml, node, "sides", names, sizeof names / sizeof *names, &sides));
-    *(RaylaneSides *)into = (RaylaneSides)sides;
-    return RAYLANE_OK;
-}
+YAML_ENUM(read_sides, RaylaneSides, "sides", "both", "front")
 
 /* The API takes 0 to mean every bit, which is the opposite of what someone who writes it expects. */
 static RaylaneStatus read_mask(const Yaml *yaml, const YamlNode *node, void *into)

@@ -37,8 +37,9 @@ static RaylaneStatus read_matrix_row(const Yaml *yaml, const YamlNode *node, voi
     return rl_yaml_tuple(yaml, node, 4, "numbers", rl_yaml_number, into, sizeof(double));
 }
 
-static RaylaneStatus read_matrix(const Yaml *yaml, const YamlNode *node, RaylaneTransform *transform)
+RaylaneStatus rl_read_matrix(const Yaml *yaml, const YamlNode *node, void *into)
 {
+    RaylaneTransform *transform = into;
     double rows[4][4] = {[3] = {0, 0, 0, 1}};
     RL_TRY(rl_yaml_tuple(yaml, node, node->count == 3 ? 3 : 4, "rows", read_matrix_row, rows, sizeof *rows));
     if (rows[3][0] != 0 || rows[3][1] != 0 || rows[3][2] != 0 || rows[3][3] != 1)
@@ -57,7 +58,7 @@ RaylaneStatus rl_read_transform(const Yaml *yaml, const YamlNode *object, Raylan
         return rl_yaml_fail(yaml, matrix, "give either a matrix or scale, rotate and translate, not both");
     if (matrix) {
         *given = matrix;
-        return read_matrix(yaml, matrix, transform);
+        return rl_read_matrix(yaml, matrix, transform);
     }
 
     Vec3 factors = vec3(1, 1, 1), offset = {0};

@@ -146,6 +146,17 @@ RaylaneStatus rl_yaml_choice(const Yaml *yaml, const YamlNode *node, const char 
     return rl_yaml_fail(yaml, node, "unknown %s \"%.60s\"; %s", kind, word, advice);
 }
 
+RaylaneStatus rl_yaml_flag(const Yaml *yaml, const YamlNode *node, void *into)
+{
+    static const char *const words[] = {"false", "true", "no", "yes", "off", "on"};
+    for (size_t i = 0; i < sizeof words / sizeof *words; i++)
+        if (strcasecmp(yaml_text(yaml, node), words[i]) == 0) {
+            *(bool *)into = i % 2;
+            return RAYLANE_OK;
+        }
+    return rl_yaml_fail(yaml, node, "expected true or false");
+}
+
 static bool is_merge_key(const Yaml *yaml, const YamlNode *key)
 {
     return strcmp(yaml_text(yaml, key), "<<") == 0;

@@ -8,6 +8,7 @@ typedef RaylaneStatus YamlRead(const Yaml *yaml, const YamlNode *node, void *int
 YamlRead rl_yaml_number;   /* a finite double */
 YamlRead rl_yaml_positive; /* the same, above zero */
 YamlRead rl_yaml_unsigned; /* a uint32_t, in decimal or after 0x, 0o or 0b */
+YamlRead rl_yaml_flag;     /* a bool */
 YamlRead rl_yaml_vector;   /* double[3] */
 YamlRead rl_yaml_triple;   /* the same, or one number for all three */
 YamlRead rl_yaml_node;     /* the const YamlNode * itself, to be read later */
@@ -30,6 +31,17 @@ RaylaneStatus rl_yaml_expect(const Yaml *yaml, const YamlNode *node, YamlKind ki
 /* Sets `choice` to the place of the node's text among `names`. `kind` is as in "shape". */
 RaylaneStatus rl_yaml_choice(const Yaml *yaml, const YamlNode *node, const char *kind, const char *const *names,
                              size_t count, size_t *choice);
+
+/* Defines a YamlRead that sets an enum to the place of the node's text among the names that follow. */
+#define YAML_ENUM(function, type, kind, ...)                                                    \
+    static RaylaneStatus function(const Yaml *yaml, const YamlNode *node, void *into)           \
+    {                                                                                           \
+        static const char *const names[] = {__VA_ARGS__};                                       \
+        size_t choice;                                                                          \
+        RL_TRY(rl_yaml_choice(yaml, node, kind, names, sizeof names / sizeof *names, &choice)); \
+        *(type *)into = (type)choice; /* NOLINT(bugprone-macro-parentheses): a type */          \
+        return RAYLANE_OK;                                                                      \
+    }
 
 typedef struct YamlField {
     const char *key;

@@ -12,8 +12,8 @@ static bool list_emitter(Emitters *emitters, ItemList *items, Emitter emitter, B
 {
     if (!(power > 0 && power <= DBL_MAX))
         return true;
-    return items->count < INT32_MAX && list_push(items, (LightTreeItem){bounds, power, (uint32_t)items->count}) &&
-           list_push(&emitters->all, emitter);
+    const LightTreeItem item = {bounds, power, (uint32_t)items->count};
+    return items->count < INT32_MAX && list_push(items, item) && list_push(&emitters->all, emitter);
 }
 
 /* Over the whole primitive, roughly. */
