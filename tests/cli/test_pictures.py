@@ -81,10 +81,10 @@ def test_transparent_background_keeps_the_shadow_as_a_black_veil(draw):
     png = read_png(draw(BALL_ON_GROUND, "out.png", "--background", "transparent", "--tone-map", "none"))
     exr = colors(read_exr(draw(BALL_ON_GROUND, "out.exr", "--background", "transparent"))[0], "RGBA")
     assert png[CORNER][3] == 0 and png[BALL][3] == 255
-    assert 128 < png[SHADOW][3] < 255 and not png[SHADOW][:3].any()
-    alpha = exr[..., 3:]
-    assert np.abs(png[..., 3:] - 255 * alpha).max() < 0.501
-    assert np.abs(png[..., :3] - srgb(exr[..., :3] / alpha.clip(1e-9))).max() < 0.501
+    assert 64 < png[SHADOW][3] < 255 and not png[SHADOW][:3].any()
+    assert np.abs(png[BALL][:3] - srgb(exr[BALL][:3])).max() < 0.501
+    veil = ~exr[..., :3].any(axis=-1)
+    assert np.abs(255 - png[veil][:, 3] - srgb(1 - exr[veil][:, 3])).max() < 0.501
 
 
 def test_white_background_is_exactly_white_around_the_shadow(draw):
@@ -125,7 +125,7 @@ def test_denoising_brings_the_ground_and_its_shadow_nearer_the_converged_picture
     truth, noisy, clean = (
         read_pfm(draw(scene, "out.pfm", *options, "--spp", *more)) for more in (["256"], ["2"], ["2", "--denoise"])
     )
-    ground = read_pfm(tmp_path / "out.id.pfm")[..., 0] == 0
+    ground = read_pfm(tmp_path / "out.id.pfm")[..., 0] != 1
     assert np.square(clean - truth)[ground].mean() < 0.5 * np.square(noisy - truth)[ground].mean()
     assert background == "sky" or (clean[0] == 1).all()
     assert not list(tmp_path.glob("*albedo*"))

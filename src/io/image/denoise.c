@@ -10,6 +10,9 @@
 /* From oidn.h, whose interface is fixed for all of version 2. */
 enum { OIDN_DEVICE_TYPE_CPU = 1, OIDN_FORMAT_FLOAT3 = 3, OIDN_ERROR_OUT_OF_MEMORY = 4 };
 
+/* How many pixels past its outline the subject is spread. */
+enum { SPREAD = 2 };
+
 struct RaylaneDenoiser {
     void *library, *device;
     void *(*NewDevice)(int type);
@@ -110,26 +113,89 @@ static RaylaneStatus clean(const RaylaneDenoiser *oidn, const RaylaneFilm *film,
     return check_device(oidn, error);
 }
 
+static size_t pixel_count(const RaylaneFilm *film)
+{
+    return (size_t)film->width * film->height;
+}
+
+static float *matte_at(const RaylaneFilm *film, size_t pixel)
+{
+    return &film->matte[RAYLANE_MATTE_CHANNELS * pixel];
+}
+
+/* Gives a pixel the mean of those of its neighbours that are in rings 1 to `last_ring`, if there are any. */
+static bool borrow(const RaylaneFilm *film, float (*pixels)[3], const uint8_t *rings, int last_ring, size_t x, size_t y)
+{
+    float sum[3] = {0}, count = 0;
+    for (size_t row = y - (y > 0); row <= y + 1 && row < film->height; row++)
+        for (size_t column = x - (x > 0); column <= x + 1 && column < film->width; column++) {
+            const size_t neighbour = row * film->width + column;
+            if (rings[neighbour] == 0 || rings[neighbour] > last_ring)
+                continue;
+            count++;
+            for (int i = 0; i < 3; i++)
+                sum[i] += pixels[neighbour][i];
+        }
+    for (int i = 0; i < 3 && count > 0; i++)
+        pixels[y * film->width + x][i] = sum[i] / count;
+    return count > 0;
+}
+
+/* Divides values by the subject's coverage, and carries them on past its outline. `rings` is scratch. */
+static void spread(const RaylaneFilm *film, const float *values, float (*pixels)[3], uint8_t *rings)
+{
+    for (size_t pixel = 0; pixel < pixel_count(film); pixel++) {
+        const float coverage = matte_at(film, pixel)[RAYLANE_MATTE_SUBJECT];
+        rings[pixel] = coverage > 0;
+        for (int i = 0; i < 3; i++)
+            pixels[pixel][i] = coverage > 0 ? values[3 * pixel + i] / coverage : 0;
+    }
+    for (int ring = 1; ring <= SPREAD; ring++)
+        for (size_t y = 0; y < film->height; y++)
+            for (size_t x = 0; x < film->width; x++)
+                if (rings[y * film->width + x] == 0 && borrow(film, pixels, rings, ring, x, y))
+                    rings[y * film->width + x] = (uint8_t)(ring + 1);
+}
+
+/* The filter is shown no outline. It would soften that in the colour but not in the matte, and leave a speckled rim. */
+static RaylaneStatus clean_subject(const RaylaneDenoiser *oidn, RaylaneFilm *film, RaylaneError *error)
+{
+    const size_t count = pixel_count(film);
+    float(*albedo)[3] = calloc(count, sizeof *albedo), (*normal)[3] = calloc(count, sizeof *normal);
+    uint8_t *rings = calloc(count, 1);
+    RaylaneStatus status = albedo && normal && rings ? RAYLANE_OK : rl_no_memory(error);
+    if (status == RAYLANE_OK) {
+        spread(film, film->color, (void *)film->color, rings);
+        spread(film, film->albedo, albedo, rings);
+        spread(film, film->normal, normal, rings);
+        const RaylaneFilm guides = {film->width, film->height, .albedo = *albedo, .normal = *normal};
+        status = clean(oidn, &guides, film->color, error);
+        for (size_t i = 0; i < 3 * count; i++)
+            film->color[i] *= matte_at(film, i / 3)[RAYLANE_MATTE_SUBJECT];
+    }
+    free(albedo);
+    free(normal);
+    free(rings);
+    return status;
+}
+
 /* The share of its light that the ground gets is cleaned as a grey picture. Where the subject hides the ground it is
  * dark, like the shadow that borders it. */
-static RaylaneStatus clean_matte(const RaylaneDenoiser *oidn, RaylaneFilm *film, RaylaneError *error)
+static RaylaneStatus clean_shadow(const RaylaneDenoiser *oidn, RaylaneFilm *film, RaylaneError *error)
 {
-    const size_t count = (size_t)film->width * film->height;
-    float(*mattes)[RAYLANE_MATTE_CHANNELS] = (void *)film->matte, (*colors)[3] = (void *)film->color;
-    float(*shares)[3] = malloc(count * sizeof *shares);
+    const size_t count = pixel_count(film);
+    float(*shares)[3] = calloc(count, sizeof *shares);
     if (!shares)
         return rl_no_memory(error);
     for (size_t i = 0; i < count; i++) {
-        const float *matte = mattes[i], unshaded = matte[RAYLANE_MATTE_UNSHADED];
+        const float *matte = matte_at(film, i), unshaded = matte[RAYLANE_MATTE_UNSHADED];
         shares[i][0] = shares[i][1] = shares[i][2] =
             unshaded > 0 ? matte[RAYLANE_MATTE_LIT] / unshaded : 1 - matte[RAYLANE_MATTE_SUBJECT];
     }
     const RaylaneStatus status = clean(oidn, film, *shares, error);
     for (size_t i = 0; status == RAYLANE_OK && i < count; i++) {
-        mattes[i][RAYLANE_MATTE_LIT] =
-            mattes[i][RAYLANE_MATTE_UNSHADED] * (shares[i][0] + shares[i][1] + shares[i][2]) / 3;
-        if (mattes[i][RAYLANE_MATTE_SUBJECT] == 0) /* the filter spills a little colour past the subject's edge */
-            memset(colors[i], 0, sizeof colors[i]);
+        float *matte = matte_at(film, i);
+        matte[RAYLANE_MATTE_LIT] = matte[RAYLANE_MATTE_UNSHADED] * (shares[i][0] + shares[i][1] + shares[i][2]) / 3;
     }
     free(shares);
     return status;
@@ -140,9 +206,10 @@ RaylaneStatus raylane_denoise(RaylaneDenoiser *denoiser, RaylaneFilm *film, Rayl
     if (!film->albedo || !film->normal)
         return rl_bad_input(error, "denoising needs a film with the albedo and normal layers");
     const FloatMode callers = float_mode_enter();
-    RaylaneStatus status = clean(denoiser, film, film->color, error);
+    RaylaneStatus status =
+        film->matte ? clean_subject(denoiser, film, error) : clean(denoiser, film, film->color, error);
     if (status == RAYLANE_OK && film->matte)
-        status = clean_matte(denoiser, film, error);
+        status = clean_shadow(denoiser, film, error);
     float_mode_leave(callers);
     return status;
 }

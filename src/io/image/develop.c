@@ -73,6 +73,16 @@ static inline void display_color(const float radiance[3], float gain, RaylaneTon
         map_neutrally(color);
 }
 
+/* Viewers blend sRGB codes, not light, which would make a shadow far too dark. So the veil gets the alpha that, over
+ * white, gives the code that its light would. */
+static inline float alpha_for_viewers(const SrgbTable *srgb, float subject, float alpha)
+{
+    if (!(alpha > subject))
+        return most(alpha, 0);
+    const float let_through = (float)srgb_code(srgb, (1 - alpha) / (1 - subject)) / 255;
+    return 1 - (1 - subject) * let_through;
+}
+
 void rl_develop_bytes(const RaylaneFilm *film, double exposure, RaylaneToneMap tone_map, uint8_t *bytes)
 {
     SrgbTable srgb;
@@ -81,13 +91,16 @@ void rl_develop_bytes(const RaylaneFilm *film, double exposure, RaylaneToneMap t
     const bool keeps_alpha = film->background == RAYLANE_BACKGROUND_TRANSPARENT;
     for (unsigned y = 0; y < film->height; y++)
         for (unsigned x = 0; x < film->width; x++, radiance += 3) {
-            const float alpha = raylane_film_alpha(film, x, y);
-            float color[3];
+            float alpha = raylane_film_alpha(film, x, y), color[3];
+            if (keeps_alpha) {
+                const float *matte = &film->matte[RAYLANE_MATTE_CHANNELS * ((size_t)y * film->width + x)];
+                alpha = alpha_for_viewers(&srgb, matte[RAYLANE_MATTE_SUBJECT], alpha);
+            }
             display_color(radiance, alpha > 0 ? gain / alpha : 0, tone_map, color);
             for (int i = 0; i < 3; i++)
                 *bytes++ = srgb_code(&srgb, keeps_alpha ? color[i] : color[i] * alpha + (1 - alpha));
             if (keeps_alpha)
-                *bytes++ = (uint8_t)lrintf(255 * most(alpha, 0));
+                *bytes++ = (uint8_t)lrintf(255 * alpha);
         }
 }
 

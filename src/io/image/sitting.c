@@ -15,7 +15,7 @@ typedef struct Watch {
     RaylaneProgress callers;
     double started, time_limit;
     double pause_at;
-    double first_done; /* in this call of the renderer; negative until it has reported */
+    double paused_done; /* the share that was done at the last pause */
     bool is_cancelled;
 } Watch;
 
@@ -32,15 +32,15 @@ static bool caller_goes_on(Watch *watch, double done)
     return !watch->is_cancelled;
 }
 
-/* It pauses only once some work is done, or a short interval could stall the render. */
+/* Each pause must come further on than the last, or a short interval could stall the render. */
 static bool report(void *user, double done)
 {
     Watch *watch = user;
     const double now = seconds_now();
-    if (watch->first_done < 0)
-        watch->first_done = done;
-    return caller_goes_on(watch, fmax(done, fmin((now - watch->started) / watch->time_limit, 1))) &&
-           (now < watch->pause_at || done <= watch->first_done);
+    const bool pauses = now >= watch->pause_at && done > watch->paused_done;
+    if (pauses)
+        watch->paused_done = done;
+    return caller_goes_on(watch, fmax(done, fmin((now - watch->started) / watch->time_limit, 1))) && !pauses;
 }
 
 static double checkpoint_time(const RaylaneSitting *sitting)
@@ -74,7 +74,6 @@ RaylaneStatus raylane_partial_expose(const RaylaneScene *scene, const RaylaneLoo
         if (seconds_now() >= checkpoint_time(sitting))
             save_checkpoint(sitting, partial, watched.threads);
         watch.pause_at = fmin(stop_at, checkpoint_time(sitting));
-        watch.first_done = -1;
         RaylaneError failure;
         const RaylaneStatus status = raylane_expose(scene, look, camera, &watched, &partial->film, &failure);
         if (status != RAYLANE_CANCELLED)
