@@ -127,7 +127,7 @@ static RaylaneStatus read_map(MtlMaterial *material, RaylaneMapUse use, const ch
     const Text name = take_picture_name(&values);
     while (at_option(values))
         read_option(&values, &source, &bump_scale);
-    if (text_is_empty(name) || (use == RAYLANE_MAP_NORMAL && !(bump_scale > 0)))
+    if (text_is_empty(name) || (use == RAYLANE_MAP_NORMAL && attribute_number(bump_scale) == 0))
         return RAYLANE_OK;
     if (!material->maps)
         material->maps = calloc(RAYLANE_MAP_USES, sizeof *material->maps);

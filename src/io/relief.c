@@ -27,7 +27,7 @@ bool rl_holds_normals(const RaylaneBitmap *bitmap)
         for (size_t column = 0; column < SAMPLES_PER_SIDE; column++)
             sum = vec3_add(sum, pixel_at(bitmap, column * bitmap->width / SAMPLES_PER_SIDE,
                                          row * bitmap->height / SAMPLES_PER_SIDE));
-    return sum.z > 0.7 * (sum.x + sum.y);
+    return sum.z > 0.65 * (sum.x + sum.y);
 }
 
 static double height_at(const RaylaneBitmap *heights, size_t x, size_t y)
