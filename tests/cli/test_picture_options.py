@@ -51,6 +51,38 @@ def test_named_view_faces_that_side_of_a_ball(raylane, tmp_path, view, toward):
     assert read_pfm(tmp_path / "render.normal.pfm")[16, 16] @ toward > 0.95
 
 
+def test_orthographic_view_has_no_perspective(raylane, tmp_path):
+    (tmp_path / "ball.yaml").write_text(RED_BALL)
+    raylane("render", "ball.yaml", *QUICK, "--orthographic", "--layers", "depth,range")
+    depths, ranges = (read_pfm(tmp_path / f"render.{name}.pfm") for name in ("depth", "range"))
+    assert np.isfinite(depths).any() and np.allclose(depths, ranges)
+
+
+def test_size_is_the_cameras_own_unless_given(raylane, tmp_path):
+    camera = "camera: {eye: [0, 0, 5], intrinsics: {fx: 9, cx: 3, cy: 2, width: 7, height: 5}}\n"
+    (tmp_path / "ball.yaml").write_text(camera + RED_BALL)
+    for options, shape in (((), (5, 7, 3)), (("--size", "14x10"), (10, 14, 3))):
+        raylane("render", "ball.yaml", "-o", "out.pfm", *options)
+        assert read_pfm(tmp_path / "out.pfm").shape == shape
+    assert "no camera 1" in raylane("render", "ball.yaml", "--camera", "1", status=1).stderr
+
+
+def test_occlusion_reaches_as_far_as_asked(raylane, tmp_path):
+    (tmp_path / "inside.yaml").write_text("camera: {eye: [0, 0, 0.5]}\n" + RED_BALL)
+    for distance, open_share in ((3, 0), (1e-6, 1)):
+        raylane("render", "inside.yaml", "-o", "out.pfm", *QUICK, "--mode", "ao", "--ao-distance", distance)
+        assert read_pfm(tmp_path / "out.pfm").mean() == pytest.approx(open_share, abs=1e-3)
+
+
+def test_root_admits_a_distant_material_and_no_ground_leaves_the_model_alone(raylane, tmp_path):
+    (tmp_path / "a/b/c").mkdir(parents=True)
+    (tmp_path / "red.mtl").write_text("newmtl red\nKd 0.8 0 0\n")
+    (tmp_path / "a/b/c/m.obj").write_text("mtllib ../../../red.mtl\nusemtl red\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
+    assert "red.mtl" in raylane("render", "a/b/c/m.obj", *QUICK).stderr
+    assert raylane("render", "a/b/c/m.obj", *QUICK, "--root", ".", "--no-ground", "--layers", "id").stderr == ""
+    assert set(read_pfm(tmp_path / "render.id.pfm")[..., 0].flat) == {-1, 0}
+
+
 def test_sky_is_a_grey_a_colour_or_a_panorama(raylane, tmp_path):
     (tmp_path / "ball.yaml").write_text(RED_BALL)
     (tmp_path / "1.pfm").write_bytes(b"PF\n1 1\n-1\n" + np.array([4, 5, 6], "<f4").tobytes())

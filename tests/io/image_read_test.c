@@ -232,6 +232,7 @@ static void sizes_that_a_header_only_promises_are_refused(void **state)
     assert_refused(SAVE_LITERAL("PF\n16000 16000\n-1\n...."), "ends before");
     assert_refused(SAVE_LITERAL("PF\n99999999999999999999 1\n-1\n...."), "from 1 to 16384");
     assert_refused(SAVE_LITERAL("#?RADIANCE\n\n-Y -4 +X 4\n"), "from 1 to 16384");
+    assert_refused(SAVE_LITERAL("v/1\1\2\0\0\0owner\0string\0\xff\xff\xff\x7f...."), "ends before");
     assert_refused(SAVE_LITERAL("GIF89a, which is not read"), "not a PNG, JPEG");
 }
 

@@ -69,6 +69,29 @@ unsigned span(int first, int last)
     return static_cast<unsigned>(std::clamp<int64_t>(int64_t{last} - first + 1, 0, UINT32_MAX));
 }
 
+/* False if the name is empty, which ends a list. */
+bool skip_name(MemoryStream &stream)
+{
+    const uint64_t start = stream.tellg();
+    for (char letter = 1; letter;)
+        stream.read(&letter, 1);
+    return stream.tellg() > start + 1;
+}
+
+/* Throws if an attribute is longer than the file: the library would allocate its size first. False if there are none.
+ */
+bool skip_attributes(MemoryStream &stream)
+{
+    bool has_any = false;
+    for (; skip_name(stream); has_any = true) {
+        skip_name(stream); /* of its type */
+        unsigned size;
+        Imf::Xdr::read<Imf::StreamIO>(stream, size);
+        stream.seekg(stream.tellg() + size);
+    }
+    return has_any;
+}
+
 /* Opening a file sets aside memory by what its header says, so the header is read alone first. */
 RaylaneStatus check_header(const Input *input, unsigned *width, unsigned *height, RaylaneError *error)
 {
@@ -79,6 +102,10 @@ RaylaneStatus check_header(const Input *input, unsigned *width, unsigned *height
         return rl_bad_input(error, "this is not an EXR file");
     int version;
     Imf::Xdr::read<Imf::StreamIO>(stream, version);
+    const uint64_t start = stream.tellg();
+    for (bool has_more = true; has_more;)
+        has_more = skip_attributes(stream) && Imf::isMultiPart(version);
+    stream.seekg(start);
     Imf::Header header;
     header.readFrom(stream, version);
     const Imath::Box2i &window = header.dataWindow();
