@@ -26,6 +26,7 @@ endfunction()
 
 raylane_test_folder(engine raylane-static ${isa_names})
 raylane_test_folder(render raylane-static ${isa_names})
+target_include_directories(render-density_test PRIVATE ${PROJECT_SOURCE_DIR}/src)
 if(RAYLANE_IO)
   raylane_test_folder(io raylane-io-static best)
 endif()

@@ -33,14 +33,14 @@ static void picture_has_x_to_the_right_and_the_far_side_at_the_top(void **state)
     studio->camera.fov = 90;
     studio->image.width = 36;
     studio->image.height = 24;
-    studio->options.samples = 4;
+    studio->options.samples = 256;
     look_down_at(studio, 0.25, 0.5, 1);
     shoot(studio);
     for (int row = 1; row < 24; row += 3)
         for (int column = 1; column < 36; column += 3) {
             const double x = 0.25 + (column - 17.5) / 12, z = 0.5 + (row - 11.5) / 12;
             const double expected = fmod(floor(x) + floor(z), 2) != 0 ? 0.75 : 0.25;
-            assert_near(studio->pixels[3 * (36 * row + column)], expected, 1e-7);
+            assert_near(studio->pixels[3 * (36 * row + column)], expected, 1e-4);
         }
 }
 

@@ -75,3 +75,11 @@ double shoot(Studio *studio)
         sum += studio->pixels[3 * i];
     return sum / count;
 }
+
+void add_square(Studio *studio, double height, double size)
+{
+    const double corners[4][3] = {
+        {-size, height, size}, {size, height, size}, {size, height, -size}, {-size, height, -size}};
+    const RaylaneMesh mesh = {{corners}, 4, RAYLANE_FLOAT64, (uint32_t[]){0, 1, 2, 0, 2, 3}, 2};
+    assert_ok(raylane_add_mesh(studio->scene, &mesh, NULL, NULL));
+}

@@ -51,6 +51,9 @@ void add_ground(Studio *studio, double albedo);
 void add_sun(Studio *studio, double x, double y, double z, double irradiance, double angle);
 void set_sky(Studio *studio, double radiance);
 
+/* Adds a square of two triangles, level at that height and facing up, from -size to size along x and z. */
+void add_square(Studio *studio, double height, double size);
+
 /* Moves the camera to look straight down at (x, 0, z). */
 void look_down_at(Studio *studio, double x, double z, double height);
 
