@@ -72,8 +72,11 @@ static int32_t find_lift(const Chart *chart, const Facet *facet, const Vec3 norm
     const Vec3 corners[3] = {vec3(0, 0, 0), facet->tangents[0], facet->tangents[1]},
                point = blend_vectors(chart, corners);
     Vec3 lifts[3];
-    for (int i = 0; i < 3; i++)
-        lifts[i] = vec3_scale(normals[i], side * greater(side * vec3_dot(vec3_sub(corners[i], point), normals[i]), 0));
+    for (int i = 0; i < 3; i++) {
+        /* Only the turning of the normals counts, so a flat surface whose normals all lean one way stays flat. */
+        const Vec3 turning = vec3_sub(vec3_scale(normals[i], side), vec3_from_quad(finish->smooth));
+        lifts[i] = vec3_scale(normals[i], side * greater(vec3_dot(vec3_sub(corners[i], point), turning), 0));
+    }
     const Vec3 lift = blend_vectors(chart, lifts);
     finish->lift = quad_from_vec3(lift);
     return vec3_dot(lift, geometric) > least_lift * greater(vec3_reach(corners[1]), vec3_reach(corners[2]))

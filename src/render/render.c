@@ -19,6 +19,7 @@ typedef struct Exposure {
     const RaylaneFilm *film;
     Share share;
     unsigned done, goal; /* samples for each pixel, before and after the pass */
+    size_t first_tile;   /* of the pass; those before it were done by an earlier call */
     Worker *workers;
 } Exposure;
 
@@ -37,33 +38,50 @@ static bool expose_tile(void *context, size_t tile, unsigned thread)
     Worker *worker = &exposure->workers[thread];
     if (!worker->wave)
         worker->wave = rl_wave_create(exposure->setting);
-    return worker->wave && rl_expose_tile(worker->wave, exposure->film, tile, exposure->share, exposure->goal,
-                                          &worker->error) == RAYLANE_OK;
+    return worker->wave && rl_expose_tile(worker->wave, exposure->film, exposure->first_tile + tile, exposure->share,
+                                          exposure->goal, &worker->error) == RAYLANE_OK;
+}
+
+static size_t tile_count(const RaylaneFilm *film)
+{
+    return (size_t)tiles_along(film->width) * tiles_along(film->height);
 }
 
 static bool report_pass(void *context, double done)
 {
     const Exposure *exposure = context;
     const RaylaneProgress *progress = &exposure->setting->options.progress;
-    const double samples = exposure->done + done * (exposure->goal - exposure->done);
+    const double rest = 1 - (double)exposure->first_tile / (double)tile_count(exposure->film);
+    const double samples = exposure->goal - (1 - done) * rest * (exposure->goal - exposure->done);
     return !progress->report || progress->report(progress->user, samples / exposure->share.count);
+}
+
+/* Goes on from the first tile that has a pixel with the fewest samples. */
+static void find_place(Exposure *exposure)
+{
+    const RaylaneFilm *film = exposure->film;
+    exposure->done = exposure->share.count;
+    for (unsigned y = 0; y < film->height; y++)
+        for (unsigned x = 0; x < film->width; x++) {
+            const uint32_t samples = film->samples[(size_t)y * film->width + x];
+            const size_t tile = (size_t)(y / TILE_SIDE) * tiles_along(film->width) + x / TILE_SIDE;
+            if (samples < exposure->done || (samples == exposure->done && tile < exposure->first_tile)) {
+                exposure->done = samples;
+                exposure->first_tile = tile;
+            }
+        }
 }
 
 static PoolResult run_passes(Exposure *exposure, Pool *pool)
 {
-    const RaylaneFilm *film = exposure->film;
-    const PoolJob pass = {.task = expose_tile,
-                          .context = exposure,
-                          .count = (size_t)tiles_along(film->width) * tiles_along(film->height),
-                          .threads = exposure->setting->options.threads,
-                          .progress = &(RaylaneProgress){report_pass, exposure}};
-    exposure->done = exposure->share.count;
-    for (size_t pixel = 0; pixel < (size_t)film->width * film->height; pixel++)
-        exposure->done = (unsigned)smaller_size(exposure->done, film->samples[pixel]);
     PoolResult result = POOL_DONE;
-    for (; result == POOL_DONE && exposure->done < exposure->share.count; exposure->done = exposure->goal) {
+    for (find_place(exposure); result == POOL_DONE && exposure->done < exposure->share.count;
+         exposure->done = exposure->goal) {
         exposure->goal = (unsigned)smaller_size(end_of_pass(exposure->done), exposure->share.count);
-        result = rl_pool_run(pool, &pass);
+        result = rl_pool_run(pool,
+                             &(PoolJob){expose_tile, exposure, tile_count(exposure->film) - exposure->first_tile,
+                                        exposure->setting->options.threads, &(RaylaneProgress){report_pass, exposure}});
+        exposure->first_tile = 0;
     }
     return result;
 }

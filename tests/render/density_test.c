@@ -8,7 +8,7 @@
 
 #include <raylane/cast.h>
 
-enum { BANDS = 8, SECTORS = 8, CELLS = BANDS * SECTORS, PICKS = 1 << 14, FINENESS = 24 };
+enum { BANDS = 8, SECTORS = 8, CELLS = BANDS * SECTORS, PICKS = 1 << 14, FINENESS = 48 };
 
 typedef struct Tally {
     double picked[CELLS], stated[CELLS];

@@ -32,7 +32,7 @@ static void every_white_material_vanishes_in_a_furnace(void **state)
         set_sky(studio, 1);
         studio->camera = (RaylaneCamera){.eye = {0, 0, 5}, .view_height = 1.6};
         studio->image.width = studio->image.height = 8;
-        studio->options = (RaylaneRenderOptions){.samples = 256, .bounces = 100};
+        studio->options = (RaylaneRenderOptions){.samples = i == 26 ? 8192 : 256, .bounces = 100};
         const double mean = shoot(studio);
         if (fabs(mean - 1) > 0.012)
             fail_msg("material %zu at a roughness of %g returns %g", i / 3, material.roughness, mean);
