@@ -32,6 +32,8 @@ typedef struct RaylaneRenderOptions {
     double clamp; /* caps what a sample gets from each bounce after the first, against fireflies; 0 means no cap */
     /* Takes only share `part`, from 0, of `parts` shares of the samples. `parts` is at most `samples`; 0 means 1. */
     unsigned part, parts;
+    /* Each sample counts toward one pixel and not four, as a denoiser needs. The noise is half as strong again. */
+    bool independent_pixels;
 } RaylaneRenderOptions;
 
 /* Gives each pixel of the film the samples that it still lacks, in passes over the whole picture that grow from one

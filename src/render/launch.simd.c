@@ -4,14 +4,7 @@
 #include "sensor/sight.h"
 
 /* Steps count up from 0. */
-enum { SEED_PIXEL = -2, SEED_LENS = -3 };
-
-/* Spreads (0, 1) over (-1, 1) with a tent's density. Such a filter shows far less moire than a box. */
-SIMD_INLINE Floats tent(Floats share)
-{
-    const Floats centred = 2 * share - 1;
-    return floats_times_sign(1 - floats_sqrt(1 - floats_abs(centred)), centred);
-}
+enum { SEED_LENS = -2 };
 
 SIMD_INLINE void store_sight(Queue *paths, size_t first, Sight sight)
 {
@@ -26,21 +19,16 @@ SIMD_INLINE void store_sight(Queue *paths, size_t first, Sight sight)
 void rl_launch(Wave *wave)
 {
     const Lens lens = wave->setting->lens;
-    const Sequence on_pixel = sequence_from_seed(split_seed(wave->seed, SEED_PIXEL)),
-                   on_lens = sequence_from_seed(split_seed(wave->seed, SEED_LENS));
+    const Sequence on_lens = sequence_from_seed(split_seed(wave->seed, SEED_LENS));
     const bool is_defocused = lens.radius > 0 && !wave->is_survey;
     Queue *paths = &wave->paths;
     paths->count = wave->count;
     paths->leaves_surfaces = false;
     for (size_t first = 0; first < wave->count; first += LANES) {
-        const Ints indices = ints_load(wave->indices + first),
-                   places = (Ints)((Words)indices >> wave->setting->stride_bits);
-        const Cargo cargo = {
-            {float3_all(floats(1)), (int32_t)first + lane_numbers(), name_samples(indices), ints(STATE_UNTOUCHED)}};
-        const Float2 point =
-            wave->is_survey ? (Float2){floats(0.5F), floats(0.5F)} : draw_point(&on_pixel, cargo.sample);
-        const Wide x = wide_from_floats(floats_from_ints(EVEN_BITS(places)) + tent(point.x));
-        const Wide y = wide_from_floats(floats_from_ints(EVEN_BITS(places >> 1)) + tent(point.y));
+        const Cargo cargo = {{float3_all(floats(1)), (int32_t)first + lane_numbers(),
+                              name_samples(ints_load(wave->indices + first)), ints(STATE_UNTOUCHED)}};
+        const Wide x = wide_from_floats((Floats)ints_load(wave->x + first)),
+                   y = wide_from_floats((Floats)ints_load(wave->y + first));
         const Float2 disc = is_defocused ? point_on_disc(draw_point(&on_lens, cargo.sample)) : (Float2){0};
 #pragma GCC unroll 2
         for (int half = 0; half < 2; half++) {

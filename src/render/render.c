@@ -6,11 +6,16 @@
 
 #include <stdlib.h>
 
-/* So that no task keeps progress or a cancel waiting for long. */
-enum { MOST_IN_A_PASS = 64 };
+/* Tiles count up from 0. */
+enum { SEED_OFFSETS = -2 };
+
+/* The samples of each pixel that a film is to get. */
+typedef struct Share {
+    unsigned first, count;
+} Share;
 
 typedef struct Worker {
-    Wave *wave; /* made by the thread that first needs it */
+    Easel *easel; /* made by the thread that first needs it */
     RaylaneError error;
 } Worker;
 
@@ -18,8 +23,8 @@ typedef struct Exposure {
     const Setting *setting;
     const RaylaneFilm *film;
     Share share;
-    unsigned done, goal; /* samples for each pixel, before and after the pass */
-    size_t first_tile;   /* of the pass; those before it were done by an earlier call */
+    Pass pass;
+    size_t first_tile; /* of the pass; those before it were done by an earlier call */
     Worker *workers;
 } Exposure;
 
@@ -36,10 +41,10 @@ static bool expose_tile(void *context, size_t tile, unsigned thread)
 {
     const Exposure *exposure = context;
     Worker *worker = &exposure->workers[thread];
-    if (!worker->wave)
-        worker->wave = rl_wave_create(exposure->setting);
-    return worker->wave && rl_expose_tile(worker->wave, exposure->film, exposure->first_tile + tile, exposure->share,
-                                          exposure->goal, &worker->error) == RAYLANE_OK;
+    if (!worker->easel)
+        worker->easel = rl_easel_create(exposure->setting);
+    return worker->easel && rl_expose_tile(worker->easel, exposure->film, exposure->first_tile + tile, &exposure->pass,
+                                           &worker->error) == RAYLANE_OK;
 }
 
 static size_t tile_count(const RaylaneFilm *film)
@@ -52,7 +57,7 @@ static bool report_pass(void *context, double done)
     const Exposure *exposure = context;
     const RaylaneProgress *progress = &exposure->setting->options.progress;
     const double rest = 1 - (double)exposure->first_tile / (double)tile_count(exposure->film);
-    const double samples = exposure->goal - (1 - done) * rest * (exposure->goal - exposure->done);
+    const double samples = exposure->pass.done + (1 - (1 - done) * rest) * exposure->pass.count;
     return !progress->report || progress->report(progress->user, samples / exposure->share.count);
 }
 
@@ -60,24 +65,33 @@ static bool report_pass(void *context, double done)
 static void find_place(Exposure *exposure)
 {
     const RaylaneFilm *film = exposure->film;
-    exposure->done = exposure->share.count;
+    exposure->pass.done = exposure->share.count;
     for (unsigned y = 0; y < film->height; y++)
         for (unsigned x = 0; x < film->width; x++) {
             const uint32_t samples = film->samples[(size_t)y * film->width + x];
             const size_t tile = (size_t)(y / TILE_SIDE) * tiles_along(film->width) + x / TILE_SIDE;
-            if (samples < exposure->done || (samples == exposure->done && tile < exposure->first_tile)) {
-                exposure->done = samples;
+            if (samples < exposure->pass.done || (samples == exposure->pass.done && tile < exposure->first_tile)) {
+                exposure->pass.done = samples;
                 exposure->first_tile = tile;
             }
         }
 }
 
+static void plan_pass(const RaylaneRenderOptions *options, Share share, Pass *pass)
+{
+    const Sequence sequence = sequence_from_seed(split_seed(options->seed, SEED_OFFSETS));
+    pass->count = (unsigned)smaller_size(end_of_pass(pass->done), share.count) - pass->done;
+    pass->first = share.first + pass->done;
+    for (unsigned i = 0; i < pass->count; i++)
+        find_offset(&sequence, pass->first + i, options->independent_pixels, &pass->offsets[i]);
+}
+
 static PoolResult run_passes(Exposure *exposure, Pool *pool)
 {
     PoolResult result = POOL_DONE;
-    for (find_place(exposure); result == POOL_DONE && exposure->done < exposure->share.count;
-         exposure->done = exposure->goal) {
-        exposure->goal = (unsigned)smaller_size(end_of_pass(exposure->done), exposure->share.count);
+    Pass *pass = &exposure->pass;
+    for (find_place(exposure); result == POOL_DONE && pass->done < exposure->share.count; pass->done += pass->count) {
+        plan_pass(&exposure->setting->options, exposure->share, pass);
         result = rl_pool_run(pool,
                              &(PoolJob){expose_tile, exposure, tile_count(exposure->film) - exposure->first_tile,
                                         exposure->setting->options.threads, &(RaylaneProgress){report_pass, exposure}});
@@ -103,7 +117,7 @@ static RaylaneStatus expose(const Setting *setting, const RaylaneFilm *film, Ray
     for (const Worker *worker = exposure.workers; worker < exposure.workers + rl_pool_size(pool); worker++) {
         if (worker->error.status != RAYLANE_OK)
             status = rl_fail(error, worker->error.status, "%s", worker->error.message);
-        rl_wave_destroy(worker->wave);
+        rl_easel_destroy(worker->easel);
     }
     free(exposure.workers);
     return status;

@@ -1,131 +1,170 @@
 #include "render/tile.h"
 
-#include "render/seed.h"
+#include "base/memory.h"
 
 #include <stdlib.h>
 
-_Static_assert((uint64_t)TILE_PIXELS *(uint64_t)RAYLANE_MAX_SAMPLES - 1 <= UINT32_MAX, "sample indices have 32 bits");
+enum { PLACES = TILE_CELLS * TILE_CELLS };
 
-Wave *rl_wave_create(const Setting *setting)
+/* What is summed for each pixel. All but the first three come from first hits. */
+enum { SUM_COLOR = 0, SUM_NORMAL = 3, SUM_ALBEDO = 6, SUM_MATTE = 9, SUMS = SUM_MATTE + RAYLANE_MATTE_CHANNELS };
+
+/* Cell (x, y) has the tile's pixel (x - 1, y - 1) at its top left. */
+typedef struct Cell {
+    uint8_t x, y;
+} Cell;
+
+struct Easel {
+    Wave wave;
+    unsigned left, top, width, height; /* of the tile, in pixels */
+    Cell cells[PLACES];                /* those in the wave, each with a run of slots */
+    unsigned cell_count;
+    double sums[SUMS][TILE_CELLS + 1][TILE_CELLS + 1]; /* at the cells' corners */
+};
+
+Easel *rl_easel_create(const Setting *setting)
 {
-    Wave *wave = calloc(1, sizeof *wave);
+    Easel *easel = calloc(1, sizeof *easel);
     Queue *shadows = calloc(setting->source_count + 1, sizeof *shadows);
-    if (!wave || !shadows) {
-        free(wave);
+    if (!easel || !shadows) {
+        free(easel);
         free(shadows);
         return NULL;
     }
-    wave->setting = setting;
-    wave->shadows = shadows;
-    return wave;
+    easel->wave.setting = setting;
+    easel->wave.shadows = shadows;
+    return easel;
 }
 
-void rl_wave_destroy(Wave *wave)
+void rl_easel_destroy(Easel *easel)
 {
-    if (wave)
-        free(wave->shadows);
-    free(wave);
+    if (easel)
+        free(easel->wave.shadows);
+    free(easel);
 }
 
-/* Some of a tile's pixels, each with a run of slots. */
-typedef struct Runs {
-    size_t pixels[TILE_PIXELS];
-    unsigned lengths[TILE_PIXELS];
-    unsigned count;
-} Runs;
-
-static size_t find_pixel(const Wave *wave, const RaylaneFilm *film, unsigned place, bool *exists)
+/* Bits 0, 2, 4, 6 and 8, packed. */
+static uint8_t even_bits(unsigned bits)
 {
-    const unsigned x = wave->left + EVEN_BITS(place), y = wave->top + EVEN_BITS(place >> 1);
-    *exists = x < film->width && y < film->height;
-    return (size_t)y * film->width + x;
+    return (bits & 1) | (bits >> 1 & 2) | (bits >> 2 & 4) | (bits >> 3 & 8) | (bits >> 4 & 16);
 }
 
-/* Gives slots to as many pixels as fit, from `place` on. Returns the next place. */
-static unsigned fill_wave(Wave *wave, const RaylaneFilm *film, unsigned place, Share share, unsigned goal, Runs *runs)
+/* Gives slots to as many cells as fit, in Z order from `place` on. Returns the next place. */
+static unsigned fill_wave(Easel *easel, unsigned place, const Pass *pass, bool is_independent)
 {
+    Wave *wave = &easel->wave;
+    const unsigned length = pass->count;
     size_t count = 0;
-    for (runs->count = 0; place < TILE_PIXELS; place++) {
-        bool exists;
-        const size_t pixel = find_pixel(wave, film, place, &exists);
-        if (!exists || film->samples[pixel] >= goal)
+    for (easel->cell_count = 0; place < PLACES && count + length <= WAVE_SIZE; place++) {
+        const Cell cell = {even_bits(place), even_bits(place >> 1)};
+        if (cell.x > easel->width || cell.y > easel->height || (is_independent && (cell.x == 0 || cell.y == 0)))
             continue;
-        const unsigned length = goal - film->samples[pixel];
-        if (count + length > WAVE_SIZE)
-            break;
-        const uint32_t first = (place << wave->setting->stride_bits) + share.first + film->samples[pixel];
-        for (unsigned i = 0; i < length; i++)
-            wave->indices[count + i] = first + i;
-        count += length;
-        runs->pixels[runs->count] = pixel;
-        runs->lengths[runs->count++] = length;
+        easel->cells[easel->cell_count++] = cell;
+        /* With millions of samples this wraps, and only cells that lie far apart share their numbers. */
+        const uint32_t first = (place << wave->setting->stride_bits) + pass->first;
+        for (unsigned i = 0; i < length; i++, count++) {
+            wave->indices[count] = first + i;
+            wave->x[count] = (float)cell.x + pass->offsets[i].x;
+            wave->y[count] = (float)cell.y + pass->offsets[i].y;
+        }
     }
     wave->count = count;
     return place;
 }
 
-typedef struct Sums {
-    double color[3], matte[RAYLANE_MATTE_CHANNELS], normal[3], albedo[3];
-} Sums;
-
 /* A NaN, which only a degenerate surface can give, counts as black. */
 static inline double usable(float radiance)
 {
-    return radiance > 0 ? radiance : 0;
+    return lesser(greater(radiance, 0), FLT_MAX);
 }
 
-static void sum_with_first_hits(const Wave *wave, size_t slot, Sums *sums)
+static inline void read_slot(const Wave *wave, size_t slot, int channels, double values[SUMS])
 {
-    const FirstHit *hit = &wave->first_hits[slot];
-    const Vec3 radiance =
-        vec3(usable(wave->radiance[0][slot]), usable(wave->radiance[1][slot]), usable(wave->radiance[2][slot]));
-    if (hit->kind == SEES_GROUND) {
-        sums->matte[RAYLANE_MATTE_GROUND]++;
-        sums->matte[RAYLANE_MATTE_LIT] += brightness(quad_from_vec3(radiance));
-        sums->matte[RAYLANE_MATTE_UNSHADED] += hit->unshaded;
+    for (int i = 0; i < 3; i++)
+        values[SUM_COLOR + i] = usable(wave->radiance[i][slot]);
+    if (channels < SUMS)
         return;
-    }
-    sums->matte[RAYLANE_MATTE_SUBJECT] += hit->kind == SEES_SUBJECT;
+    const FirstHit *hit = &wave->first_hits[slot];
+    const bool is_ground = hit->kind == SEES_GROUND;
+    values[SUM_MATTE + RAYLANE_MATTE_SUBJECT] = hit->kind == SEES_SUBJECT;
+    values[SUM_MATTE + RAYLANE_MATTE_GROUND] = is_ground;
+    values[SUM_MATTE + RAYLANE_MATTE_LIT] = is_ground * (values[0] + values[1] + values[2]) / 3;
+    values[SUM_MATTE + RAYLANE_MATTE_UNSHADED] = usable(hit->unshaded);
     for (int i = 0; i < 3; i++) {
-        sums->color[i] += radiance.at[i];
-        sums->normal[i] += hit->normal[i];
-        sums->albedo[i] += hit->albedo[i];
+        values[SUM_COLOR + i] *= !is_ground;
+        values[SUM_NORMAL + i] = is_ground ? 0 : hit->normal[i];
+        values[SUM_ALBEDO + i] = is_ground ? 0 : hit->albedo[i];
     }
 }
 
-static inline void add_to_means(float *means, size_t pixel, int channels, const double *sums, double before,
-                                double scale)
+static inline __attribute__((always_inline)) void sum_wave(Easel *easel, const Pass *pass, int channels)
 {
-    for (int i = 0; means && i < channels; i++) {
-        float *mean = &means[pixel * channels + i];
-        *mean = (float)lesser((*mean * before + sums[i]) / scale, FLT_MAX);
+    size_t slot = 0;
+    for (const Cell *cell = easel->cells; cell < easel->cells + easel->cell_count; cell++) {
+        double sums[SUMS][4] = {0};
+        for (const Offset *offset = pass->offsets; offset < pass->offsets + pass->count; offset++) {
+            double values[SUMS];
+            read_slot(&easel->wave, slot++, channels, values);
+#pragma GCC unroll 3
+            for (int i = 0; i < channels; i++)
+                for (int corner = 0; corner < 4; corner++)
+                    sums[i][corner] += offset->weights[corner] * values[i];
+        }
+#pragma GCC unroll 3
+        for (int i = 0; i < channels; i++)
+            for (int corner = 0; corner < 4; corner++)
+                easel->sums[i][cell->y + corner / 2][cell->x + corner % 2] += sums[i][corner];
     }
 }
 
-static void record_samples(const Wave *wave, const RaylaneFilm *film, const Runs *runs)
+static size_t pixel_at(const Easel *easel, const RaylaneFilm *film, unsigned x, unsigned y)
 {
-    for (size_t run = 0, slot = 0; run < runs->count; run++) {
-        Sums sums = {0};
-        for (const size_t end = slot + runs->lengths[run]; slot < end; slot++)
-            if (wave->setting->notes_first_hits)
-                sum_with_first_hits(wave, slot, &sums);
-            else
-                for (int i = 0; i < 3; i++)
-                    sums.color[i] += usable(wave->radiance[i][slot]);
-        const size_t pixel = runs->pixels[run];
-        const double before = film->samples[pixel], after = film->samples[pixel] += runs->lengths[run];
-        add_to_means(film->color, pixel, 3, sums.color, before, after);
-        add_to_means(film->matte, pixel, RAYLANE_MATTE_CHANNELS, sums.matte, before, after);
-        add_to_means(film->normal, pixel, 3, sums.normal, before, after);
-        add_to_means(film->albedo, pixel, 3, sums.albedo, before, after);
-    }
+    return (size_t)(easel->top + y) * film->width + easel->left + x;
 }
 
-static void record_survey(const Wave *wave, const RaylaneFilm *film, const Runs *runs)
+static bool is_due(const RaylaneFilm *film, size_t pixel, const Pass *pass)
 {
-    for (size_t slot = 0; slot < runs->count; slot++) {
-        const FirstHit *hit = &wave->first_hits[slot];
-        const size_t pixel = runs->pixels[slot];
+    return film->samples[pixel] < pass->done + pass->count;
+}
+
+static void record_pass(const Easel *easel, const RaylaneFilm *film, const Pass *pass)
+{
+    const struct {
+        float *means;
+        int first, count;
+    } layers[] = {{film->color, SUM_COLOR, 3},
+                  {film->normal, SUM_NORMAL, 3},
+                  {film->albedo, SUM_ALBEDO, 3},
+                  {film->matte, SUM_MATTE, RAYLANE_MATTE_CHANNELS}};
+    for (unsigned y = 0; y < easel->height; y++)
+        for (unsigned x = 0; x < easel->width; x++) {
+            const size_t pixel = pixel_at(easel, film, x, y);
+            if (!is_due(film, pixel, pass))
+                continue;
+            const double before = film->samples[pixel], share = 1 / (before + pass->count);
+            film->samples[pixel] += pass->count;
+#pragma GCC unroll 4
+            for (int layer = 0; layer < 4; layer++)
+                for (int i = 0; layers[layer].means && i < layers[layer].count; i++) {
+                    float *mean = &layers[layer].means[pixel * layers[layer].count + i];
+                    *mean = (float)((*mean * before + easel->sums[layers[layer].first + i][y + 1][x + 1]) * share);
+                }
+        }
+}
+
+static RaylaneStatus trace(Easel *easel, bool is_survey, RaylaneError *error)
+{
+    easel->wave.is_survey = is_survey;
+    return SIMD_VARIANT(rl_trace_wave, easel->wave.setting->scene->isa)(&easel->wave, error);
+}
+
+static RaylaneStatus survey(Easel *easel, const RaylaneFilm *film, RaylaneError *error)
+{
+    fill_wave(easel, 0, &(Pass){.count = 1}, true);
+    RL_TRY(trace(easel, true, error));
+    for (size_t slot = 0; slot < easel->cell_count; slot++) {
+        const FirstHit *hit = &easel->wave.first_hits[slot];
+        const size_t pixel = pixel_at(easel, film, easel->cells[slot].x - 1U, easel->cells[slot].y - 1U);
         if (hit->kind != SEES_SUBJECT)
             continue;
         if (film->depth)
@@ -135,28 +174,42 @@ static void record_survey(const Wave *wave, const RaylaneFilm *film, const Runs 
         if (film->id)
             memcpy(&film->id[2 * pixel], (int32_t[]){hit->object, hit->primitive}, sizeof(int32_t[2]));
     }
+    return RAYLANE_OK;
 }
 
-RaylaneStatus rl_expose_tile(Wave *wave, const RaylaneFilm *film, size_t tile, Share share, unsigned goal,
-                             RaylaneError *error)
+/* Returns whether any of its pixels is due. */
+static bool set_tile(Easel *easel, const RaylaneFilm *film, size_t tile, const Pass *pass)
 {
-    TraceWave *trace = SIMD_VARIANT(rl_trace_wave, wave->setting->scene->isa);
-    wave->left = (unsigned)(tile % tiles_along(film->width)) * TILE_SIDE;
-    wave->top = (unsigned)(tile / tiles_along(film->width)) * TILE_SIDE;
-    wave->seed = split_seed(wave->setting->options.seed, tile);
-    Runs runs;
-    wave->is_survey = true;
-    if (film->depth || film->range || film->id) {
-        /* It takes the pixels that have had no sample yet. */
-        fill_wave(wave, film, 0, share, 1, &runs);
-        RL_TRY(trace(wave, error));
-        record_survey(wave, film, &runs);
+    easel->left = (unsigned)(tile % tiles_along(film->width)) * TILE_SIDE;
+    easel->top = (unsigned)(tile / tiles_along(film->width)) * TILE_SIDE;
+    easel->width = (unsigned)smaller_size(TILE_SIDE, film->width - easel->left);
+    easel->height = (unsigned)smaller_size(TILE_SIDE, film->height - easel->top);
+    easel->wave.left = (int)easel->left - 1;
+    easel->wave.top = (int)easel->top - 1;
+    easel->wave.seed = split_seed(easel->wave.setting->options.seed, tile);
+    for (unsigned y = 0; y < easel->height; y++)
+        for (unsigned x = 0; x < easel->width; x++)
+            if (is_due(film, pixel_at(easel, film, x, y), pass))
+                return true;
+    return false;
+}
+
+RaylaneStatus rl_expose_tile(Easel *easel, const RaylaneFilm *film, size_t tile, const Pass *pass, RaylaneError *error)
+{
+    const Setting *setting = easel->wave.setting;
+    if (!set_tile(easel, film, tile, pass))
+        return RAYLANE_OK;
+    if (pass->done == 0 && (film->depth || film->range || film->id))
+        RL_TRY(survey(easel, film, error));
+    memset(easel->sums, 0, (setting->notes_first_hits ? SUMS : 3) * sizeof *easel->sums);
+    for (unsigned place = 0; place < PLACES;) {
+        place = fill_wave(easel, place, pass, setting->options.independent_pixels);
+        RL_TRY(trace(easel, false, error));
+        if (setting->notes_first_hits)
+            sum_wave(easel, pass, SUMS);
+        else
+            sum_wave(easel, pass, 3);
     }
-    wave->is_survey = false;
-    for (unsigned place = 0; place < TILE_PIXELS;) {
-        place = fill_wave(wave, film, place, share, goal, &runs);
-        RL_TRY(trace(wave, error));
-        record_samples(wave, film, &runs);
-    }
+    record_pass(easel, film, pass);
     return RAYLANE_OK;
 }

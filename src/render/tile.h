@@ -2,22 +2,29 @@
  * place, never on which thread took its tile. */
 #pragma once
 
+#include "render/filter.h"
 #include "render/wave.h"
+
+/* A tile traces the cells all round its pixels itself, so that it shares nothing with its neighbours. */
+enum { TILE_CELLS = 32, TILE_SIDE = TILE_CELLS - 1 };
 
 static inline unsigned tiles_along(unsigned pixels)
 {
     return (pixels + TILE_SIDE - 1) / TILE_SIDE;
 }
 
-/* The samples of each pixel that a film is to get. */
-typedef struct Share {
-    unsigned first, count;
-} Share;
+/* Some consecutive samples for every pixel that has had `done`. */
+typedef struct Pass {
+    unsigned done, count;
+    uint32_t first; /* among all the picture's samples */
+    Offset offsets[MOST_IN_A_PASS];
+} Pass;
+
+/* What one thread works in. */
+typedef struct Easel Easel;
 
 /* Null if there is no memory. */
-Wave *rl_wave_create(const Setting *setting);
-void rl_wave_destroy(Wave *wave);
+Easel *rl_easel_create(const Setting *setting);
+void rl_easel_destroy(Easel *easel);
 
-/* Brings a tile's pixels up to `goal` of the share's samples, which is at most WAVE_SIZE more than they have. */
-RaylaneStatus rl_expose_tile(Wave *wave, const RaylaneFilm *film, size_t tile, Share share, unsigned goal,
-                             RaylaneError *error);
+RaylaneStatus rl_expose_tile(Easel *easel, const RaylaneFilm *film, size_t tile, const Pass *pass, RaylaneError *error);

@@ -11,8 +11,8 @@ enum {
     WAVE_SIZE = 2048,
     /* Whole vectors may be written past the end, and the gap keeps the arrays out of each other's sets in the cache. */
     WAVE_ROOM = WAVE_SIZE + 16,
-    TILE_SIDE = 16,
-    TILE_PIXELS = TILE_SIDE * TILE_SIDE
+    /* So that no task keeps progress or a cancel waiting for long. */
+    MOST_IN_A_PASS = 32
 };
 
 /* What a ray carries, in words of four bytes; queue.h names them. A shadow ray has only the first few. */
@@ -48,11 +48,13 @@ typedef struct Wave {
     uint64_t seed;
     /* The paths go through their pixels' centres, and end at the first surface that is more there than not. */
     bool is_survey;
-    unsigned left, top;
     size_t count;
-    uint32_t indices[WAVE_ROOM]; /* by slot: a pixel's place in the tile, in Z order, and then the sample's */
+    /* By slot. */
+    float x[WAVE_ROOM], y[WAVE_ROOM]; /* in pixels from `left` and `top` */
+    uint32_t indices[WAVE_ROOM];      /* in the sequences */
+    int left, top;
 
-    float radiance[3][WAVE_ROOM]; /* by slot */
+    float radiance[3][WAVE_ROOM];
     FirstHit first_hits[WAVE_SIZE];
 
     Queue paths;
@@ -63,6 +65,3 @@ typedef struct Wave {
 /* Follows a path for each of the wave's indices, and sets its radiance and, if they are wanted, its first hits. */
 typedef RaylaneStatus TraceWave(Wave *wave, RaylaneError *error);
 TraceWave SIMD_VARIANTS(rl_trace_wave);
-
-/* Bits 0, 2, 4 and 6, packed, of a number or a vector. */
-#define EVEN_BITS(bits) (((bits)&1) | ((bits) >> 1 & 2) | ((bits) >> 2 & 4) | ((bits) >> 3 & 8))
