@@ -104,8 +104,7 @@ static void read_part(const char *text, Request *request)
     const char *extension = strrchr(request->picture.path, '.');
     if (!extension || strcasecmp(extension, ".exr") != 0)
         exit_with_usage(&render_command, "--part needs an .exr output, such as -o part-%u.exr", part);
-    if (request->picture.denoise)
-        print_warning("a part is saved as it is; give --denoise to raylane merge");
+
     request->picture.denoise = false;
 }
 
@@ -163,6 +162,7 @@ void parse_request(char **words, Request *request)
         read_size(given.size, request);
     read_stage(&given, request);
     read_sampling(&given, request);
+    request->render.independent_pixels = request->picture.denoise;
     if (given.part)
         read_part(given.part, request);
     settle_picture(&render_command, &request->picture, request->arguments.threads);

@@ -7,15 +7,6 @@ typedef struct Basis {
     Vec3 x, y, z;
 } Basis;
 
-/* `z` is unit. Duff and others, "Building an Orthonormal Basis, Revisited", 2017. */
-static inline Basis basis_around(Vec3 z)
-{
-    const double sign = copysign(1, z.z);
-    const double a = -1 / (sign + z.z);
-    const double b = z.x * z.y * a;
-    return (Basis){vec3(1 + sign * z.x * z.x * a, sign * b, -sign * z.x), vec3(b, sign + z.y * z.y * a, -z.y), z};
-}
-
 static inline Vec3 basis_to_world(const Basis *basis, double x, double y, double z)
 {
     return vec3_add(vec3_add(vec3_scale(basis->x, x), vec3_scale(basis->y, y)), vec3_scale(basis->z, z));

@@ -88,13 +88,6 @@ typedef struct Placement {
 
 extern const Placement rl_identity_placement;
 
-static inline Vec3 placement_point_from_world(const Placement *placement, Vec3 point)
-{
-    const Vec3 moved = vec3_sub(point, placement->translation);
-    return vec3(vec3_dot(vec3_load(placement->inverse[0]), moved), vec3_dot(vec3_load(placement->inverse[1]), moved),
-                vec3_dot(vec3_load(placement->inverse[2]), moved));
-}
-
 static inline Vec3 weigh_rows(const double *x, const double *y, const double *z, Vec3 weights)
 {
     return vec3_add(vec3_add(vec3_scale(vec3_load(x), weights.x), vec3_scale(vec3_load(y), weights.y)),

@@ -69,26 +69,34 @@ static void absorb(Vertex *vertex, const Shading *shading, Mask lanes)
                 (float)exp(-shading->materials[lane]->given.absorption[channel] * vertex->cargo.leg[lane]);
 }
 
+/* With which the vertex before would have picked these points. */
+static Floats emitter_density(const Setting *setting, const Vertex *vertex, unsigned bits)
+{
+    const Wide3 direction = wide3_from_floats(vertex->direction),
+                viewer = wide3_along(&vertex->position, &direction, wide_from_floats(-vertex->cargo.leg));
+    const Wide3 normal = wide3_from_floats(
+        float3_select(ints_have(vertex->cargo.state, STATE_FRONT), vertex->normal, float3_negate(vertex->normal)));
+    Wide density = {0};
+    for (int half = 0; half < 2; half++, bits >>= PACK) {
+        if (!(bits & WHOLE_PACK))
+            continue;
+        Sighting sighting = {wide3_half(&viewer, half), wide3_half(&vertex->position, half), wide3_half(&normal, half)};
+        memcpy(sighting.object, (const int32_t *)&vertex->object + half * PACK, sizeof sighting.object);
+        memcpy(sighting.primitive, (const int32_t *)&vertex->primitive + half * PACK, sizeof sighting.primitive);
+        density.half[half] = rl_beam_density(&setting->emitters, &sighting, bits & WHOLE_PACK);
+    }
+    return floats_from_wide(density);
+}
+
 static void gather_emission(Wave *wave, const Vertex *vertex, const Shading *shading, Mask lanes)
 {
     const Cargo *cargo = &vertex->cargo;
-    Floats share = {0};
-    lanes &= ints_have(shading->traits, TRAIT_EMITS);
-    FOR_EACH_LANE (lane, mask_bits(lanes)) {
-        const bool is_front = cargo->state[lane] & STATE_FRONT;
-        if (!is_front && !shading->materials[lane]->given.emits_from_back)
-            continue;
-        const Vec3 position = wide3_lane(&vertex->position, lane),
-                   normal = vec3_scale(float3_lane(&vertex->normal, lane), is_front ? 1 : -1);
-        const Vec3 viewer = vec3_sub(position, vec3_scale(float3_lane(&vertex->direction, lane), cargo->leg[lane]));
-        const double density = cargo->density[lane] > 0
-                                   ? rl_beam_density(&wave->setting->emitters, viewer, vertex->object[lane],
-                                                     vertex->primitive[lane], position, normal)
-                                   : 0;
-        share[lane] = wave->setting->options.mode == RAYLANE_MODE_DIRECT
-                          ? (float)(density == 0)
-                          : share_of_light(cargo->density, floats((float)density))[lane];
-    }
+    lanes &= ints_have(shading->traits, TRAIT_EMITS) &
+             (ints_have(cargo->state, STATE_FRONT) | ints_have(shading->traits, TRAIT_EMITS_FROM_BACK));
+    const Floats density = emitter_density(wave->setting, vertex, mask_bits(lanes & floats_positive(cargo->density)));
+    const Floats share = wave->setting->options.mode == RAYLANE_MODE_DIRECT
+                             ? floats_only(~floats_positive(density), floats(1))
+                             : share_of_light(cargo->density, density);
     const Float3 light = float3_scale(float3_multiply(cargo->weight, shading->emission), share);
     deposit(wave, mask_bits(lanes & floats_positive(share)), cargo->slot,
             tame(wave->setting, light, bounces_of(cargo)));

@@ -44,7 +44,8 @@ static bool list_primitives(Emitters *emitters, ItemList *items, int32_t id)
                 : (Extent){shape->bounds(&object->data, transform), shape->area(&object->data, transform)};
         /* On average over all directions, a side shows a quarter of its area. */
         const double shown = extent.area * (spot.material->given.emits_from_back ? 0.5 : 0.25);
-        if (!list_emitter(emitters, items, (Emitter){id, spot.primitive}, extent.bounds, shown * mean_radiance(&spot)))
+        if (!list_emitter(emitters, items, (Emitter){id, spot.primitive, object->kind, .material = spot.material},
+                          extent.bounds, shown * mean_radiance(&spot)))
             return false;
     }
     return true;
@@ -55,7 +56,8 @@ static bool list_all(Emitters *emitters, bool with_lamps, ItemList *items)
     for (size_t i = 0; with_lamps && i < emitters->look->lamps.count; i++) {
         const Lamp *lamp = &emitters->look->lamps.items[i];
         const double power = (lamp->intensity.x + lamp->intensity.y + lamp->intensity.z) / 3;
-        if (!list_emitter(emitters, items, (Emitter){-1, (int32_t)i}, (Bounds){lamp->position, lamp->position}, power))
+        if (!list_emitter(emitters, items, (Emitter){-1, (int32_t)i, SHAPE_KINDS},
+                          (Bounds){lamp->position, lamp->position}, power))
             return false;
     }
     for (int32_t id = 0; emitters->look->traits & TRAIT_EMITS && id < emitters->scene->world.object_count; id++)

@@ -8,7 +8,9 @@
 typedef struct Emitter {
     int32_t object;    /* -1 for a lamp */
     int32_t primitive; /* or the lamp's place in the look */
+    uint32_t kind;     /* of the shape; SHAPE_KINDS for a lamp */
     uint32_t rank;
+    const Material *material;
 } Emitter;
 
 typedef struct Emitters {

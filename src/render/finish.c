@@ -36,6 +36,12 @@ static void find_gradients(Vec3 normal, Facet *facet)
     facet->has_gradients = true;
 }
 
+void rl_chart_facet(const RaylaneScene *scene, const Approach *approach, int32_t primitive, Facet *facet)
+{
+    find_facet(scene, approach, primitive, facet);
+    find_gradients(approach->normal, facet);
+}
+
 /* A ray moved sideways slides along a slanted surface by more than that. */
 static void spread_footprint(const Approach *approach, const Facet *facet, Chart *chart)
 {
@@ -144,9 +150,8 @@ static int32_t shape_normal(const RaylaneScene *scene, const Spot *spot, const A
 
 int32_t rl_find_finish(const RaylaneScene *scene, Spot *spot, const Approach *approach, Facet *facet, Finish *finish)
 {
-    if (approach->footprint > 0 && spot->material->traits & (TRAIT_HAS_PATTERN | TRAIT_HAS_MAPS)) {
-        find_facet(scene, approach, spot->primitive, facet);
-        find_gradients(approach->normal, facet);
+    if (approach->footprint > 0 && spot->material->traits & TRAIT_HAS_MAPS) {
+        rl_chart_facet(scene, approach, spot->primitive, facet);
         spread_footprint(approach, facet, &spot->chart);
     }
     rl_paint(spot, finish);

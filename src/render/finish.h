@@ -20,5 +20,8 @@ typedef struct Facet {
     Vec3 gradients[2]; /* of u and v, along the surface */
 } Facet;
 
+/* Brings the facet to the approach's point, with its gradients. */
+void rl_chart_facet(const RaylaneScene *scene, const Approach *approach, int32_t primitive, Facet *facet);
+
 /* Fills in the spot's gradients and the finish, and returns the traits that the point adds to its material's. */
 int32_t rl_find_finish(const RaylaneScene *scene, Spot *spot, const Approach *approach, Facet *facet, Finish *finish);

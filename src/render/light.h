@@ -18,10 +18,3 @@ typedef struct Lamp {
     double cos_outer; /* of half the cone */
     double sharpness; /* 1 over the fall in cosine across its fading edge */
 } Lamp;
-
-/* The share of its intensity along a unit direction, which fades as glTF has it. */
-static inline double lamp_share(const Lamp *lamp, Vec3 direction)
-{
-    const double inside = lesser(greater((vec3_dot(lamp->axis, direction) - lamp->cos_outer) * lamp->sharpness, 0), 1);
-    return inside * inside;
-}

@@ -1,7 +1,5 @@
 #include "render/light_tree.h"
 
-#include <float.h>
-
 static double place_along(const LightTreeItem *item, int axis)
 {
     return item->bounds.min.at[axis] + item->bounds.max.at[axis];
@@ -51,54 +49,4 @@ static void build(LightTreeItem *items, size_t count, LightNode *node)
 void rl_build_light_tree(LightTreeItem *items, const LightTree *tree)
 {
     build(items, tree->count, tree->nodes);
-}
-
-static inline double remoteness(const LightNode *node, Vec3 viewer)
-{
-    const Vec3 offset = vec3_sub(node->center, viewer);
-    return vec3_dot(offset, offset) + node->squared_radius;
-}
-
-/* Neither child is ever ruled out. */
-static inline double share_of_first(const LightNode *node, uint32_t middle, Vec3 viewer)
-{
-    const LightNode *first = node + 1, *second = node + 2 * (size_t)middle;
-    const double weight = first->power * remoteness(second, viewer);
-    return lesser(greater(weight / (weight + second->power * remoteness(first, viewer)), 1e-6), 1 - 1e-6);
-}
-
-uint32_t rl_pick_light(const LightTree *tree, Vec3 viewer, double *fraction, double *chance)
-{
-    const LightNode *node = tree->nodes;
-    uint32_t rank = 0;
-    double start = 0, width = 1;
-    for (uint32_t count = tree->count; count > 1;) {
-        const uint32_t middle = count / 2;
-        const double first = width * share_of_first(node, middle, viewer);
-        /* Arithmetic, since a branch here could not be predicted. */
-        const uint32_t second = *fraction >= start + first;
-        start += second * first;
-        width = second * (width - first) + (1 - second) * first;
-        rank += second * middle;
-        node += 1 + second * (2 * (size_t)middle - 1);
-        count = middle + second * (count % 2);
-    }
-    *fraction = lesser(greater((*fraction - start) / width, 0), 1 - DBL_EPSILON);
-    *chance = width;
-    return rank;
-}
-
-double rl_light_chance(const LightTree *tree, Vec3 viewer, uint32_t rank)
-{
-    const LightNode *node = tree->nodes;
-    double chance = 1;
-    for (uint32_t count = tree->count; count > 1;) {
-        const uint32_t middle = count / 2, second = rank >= middle;
-        const double first = share_of_first(node, middle, viewer);
-        chance *= second ? 1 - first : first;
-        rank -= second * middle;
-        node += second ? 2 * (size_t)middle : 1;
-        count = middle + second * (count % 2);
-    }
-    return chance;
 }

@@ -1,5 +1,5 @@
-/* Picks one of many lights by its power and its distance, in time that grows with the logarithm of their number. After
- * Conty Estevez and Kulla, "Importance Sampling of Many Lights with Adaptive Tree Splitting", 2018. */
+/* For picking one of many lights by its power and its distance, in time that grows with the logarithm of their number.
+ * After Conty Estevez and Kulla, "Importance Sampling of Many Lights with Adaptive Tree Splitting", 2018. */
 #pragma once
 
 #include "base/transform.h"
@@ -23,8 +23,3 @@ typedef struct LightTree {
 
 /* Puts the items in order of rank, and fills in the nodes. */
 void rl_build_light_tree(LightTreeItem *items, const LightTree *tree);
-
-/* Returns a rank, and stretches what is left of the fraction to a new one. */
-uint32_t rl_pick_light(const LightTree *tree, Vec3 viewer, double *fraction, double *chance);
-
-double rl_light_chance(const LightTree *tree, Vec3 viewer, uint32_t rank);

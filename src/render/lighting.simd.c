@@ -75,11 +75,6 @@ SIMD_INLINE Float3 meet_gradient(const Sky *sky, Float3 direction)
     return float3_along(float3_of(sky->color), float3_of(sky->haze), squared * squared * squared);
 }
 
-SIMD_INLINE Float3 float3_from_quad(Quad a)
-{
-    return float3(floats(a[0]), floats(a[1]), floats(a[2]));
-}
-
 SIMD_INLINE Float3 meet_sun(const PlacedSun *sun, Float3 direction, const Cargo *cargo)
 {
     const Float3 axis = float3_from_quad(sun->axis);
@@ -137,38 +132,39 @@ void rl_find_daylight(const Setting *setting, const Float3 *direction, const Car
 }
 
 static void pick_from_places(const Setting *setting, const Source *source, const Sequence *sequence,
-                             const Vertex *vertex, unsigned bits, Beams *beams)
+                             const Vertex *vertex, Beams *beams)
 {
     const bool is_lamp = source->kind == SOURCE_LAMP;
     const Float2 point = is_lamp ? (Float2){0} : draw_point(sequence, vertex->cargo.sample);
     /* Picking among many emitters uses up the first fraction's digits, so it gets more. */
     const Floats finer = fraction(
         scramble((Words)vertex->cargo.sample >> 16 ^ (Words)vertex->cargo.sample ^ (Words)point.y, sequence->order));
-    Quad lights[LANES] = {0};
-    memset(beams, 0, sizeof *beams);
-    FOR_EACH_LANE (lane, bits) {
-        const Vec3 viewer = wide3_lane(&vertex->position, lane);
+    const Wide x = wide_from_floats(point.x), y = wide_from_floats(point.y), more = wide_from_floats(finer - 0.5F);
+    Wide3 light;
+    Wide density;
+#pragma GCC unroll 2
+    for (int half = 0; half < 2; half++) {
+        const Pack3 viewer = wide3_half(&vertex->position, half);
         Beam beam;
         if (is_lamp)
-            rl_beam_from_lamp(&setting->look->lamps.items[source->first], viewer, &beam);
+            rl_beam_from_lamp(&setting->look->lamps.items[source->first], &viewer, &beam);
         else
-            rl_pick_beam(&setting->emitters, viewer, point.x[lane] + (finer[lane] - 0.5) * 0x1p-23, point.y[lane],
-                         &beam);
-        for (int axis = 0; axis < 3; axis++)
-            beams->direction.axes[axis].at[lane] = beam.direction.at[axis];
-        beams->tmax.at[lane] = beam.tmax;
-        beams->density[lane] = beam.density;
-        lights[lane] = beam.light;
+            rl_pick_beam(&setting->emitters, &viewer, x.half[half] + more.half[half] * 0x1p-23, y.half[half], &beam);
+        wide3_set_half(&beams->direction, half, beam.direction);
+        wide3_set_half(&light, half, beam.light);
+        beams->tmax.half[half] = beam.tmax;
+        density.half[half] = beam.density;
     }
     beams->unit = float3_from_wide(&beams->direction);
-    beams->light = float3_from_points(lights);
+    beams->light = float3_from_wide(&light);
+    beams->density = floats_from_wide(density);
 }
 
 void rl_pick_beams(const Setting *setting, const Source *source, const Sequence *sequence, const Vertex *vertex,
                    unsigned bits, Beams *beams)
 {
     if (source->kind == SOURCE_LAMP || source->kind == SOURCE_EMITTERS) {
-        pick_from_places(setting, source, sequence, vertex, bits, beams);
+        pick_from_places(setting, source, sequence, vertex, beams);
         return;
     }
     if (source->kind == SOURCE_SUNS)

@@ -77,7 +77,18 @@ static int32_t find_traits(const RaylaneMaterial *given)
            (is_glassy && !given->thin && vec3_reach(vec3_load(given->absorption)) > 0) * TRAIT_ABSORBS |
            (vec3_reach(vec3_load(given->emission)) > 0) * TRAIT_EMITS |
            (given->alpha != RAYLANE_ALPHA_OPAQUE) * TRAIT_HAS_ALPHA | given->hides_back * TRAIT_HIDES_BACK |
+           given->emits_from_back * TRAIT_EMITS_FROM_BACK |
            (given->color.type != RAYLANE_TEXTURE_SOLID) * TRAIT_HAS_PATTERN | has_maps * TRAIT_HAS_MAPS;
+}
+
+/* A checker is where just one of two sets of bands lies, each with a period of two cells. */
+static Pattern make_pattern(const RaylaneTexture *texture)
+{
+    const bool is_checker = texture->type == RAYLANE_TEXTURE_CHECKER;
+    return (Pattern){{quad_from_vec3(vec3_load(texture->colors[0])), quad_from_vec3(vec3_load(texture->colors[1]))},
+                     is_checker ? (Quad){0.75F, 0.5F, 2}
+                                : (Quad){0, (float)texture->width, texture->type == RAYLANE_TEXTURE_GRID},
+                     is_checker ? texture->frequency / 2 : texture->frequency};
 }
 
 /* Null if there is no memory. */
@@ -101,6 +112,7 @@ static RaylaneStatus add_material(RaylaneLook *look, const RaylaneMaterial *sour
     fill_defaults(&material.given);
     material.traits = find_traits(given);
     material.ior = (float)given->ior;
+    material.pattern = make_pattern(&given->color);
     material.finish =
         (Finish){.color = material.traits & TRAIT_HAS_PATTERN ? (Quad){1, 1, 1}
                                                               : quad_from_vec3(vec3_load(given->color.colors[0])),

@@ -17,10 +17,11 @@ enum {
     TRAIT_HIDES_BACK = 1 << 7,
     TRAIT_HAS_PATTERN = 1 << 8,
     TRAIT_HAS_MAPS = 1 << 9,
-    TRAIT_HAS_ATTRIBUTES = 1 << 10,
-    TRAIT_SHAPED = 1 << 11, /* its shading normal is not the geometric one */
-    TRAIT_LIFTED = 1 << 12,
-    TRAIT_GROUND = 1 << 13 /* the camera sees only the shadows on it */
+    TRAIT_EMITS_FROM_BACK = 1 << 10,
+    TRAIT_HAS_ATTRIBUTES = 1 << 11,
+    TRAIT_SHAPED = 1 << 12, /* its shading normal is not the geometric one */
+    TRAIT_LIFTED = 1 << 13,
+    TRAIT_GROUND = 1 << 14 /* the camera sees only the shadows on it */
 };
 
 /* The values that may change from point to point. */
@@ -35,8 +36,16 @@ typedef struct Finish {
 
 enum { BLEND_METALLIC, BLEND_ROUGHNESS, BLEND_TRANSMISSION };
 
+/* Bands at every whole number of `scale` times u, and of v. */
+typedef struct Pattern {
+    Quad colors[2];
+    Quad bands; /* their middle, their width, and the weight of their overlap: 0 for stripes, which have no v */
+    double scale;
+} Pattern;
+
 typedef struct Material {
     Finish finish; /* before patterns, maps and attributes */
+    Pattern pattern;
     int32_t traits;
     float ior;
     const AlbedoTable *albedo; /* null if it is never rough */

@@ -1,7 +1,5 @@
 #include "render/paint.h"
 
-#include "render/pattern.h"
-
 static inline Chart transform_chart(const double rows[2][3], const Chart *chart)
 {
     Chart to;
@@ -13,7 +11,7 @@ static inline Chart transform_chart(const double rows[2][3], const Chart *chart)
     return to;
 }
 
-static inline Chart texture_chart(const Spot *spot, unsigned uv_set, const Chart *chart)
+Chart rl_texture_chart(const Spot *spot, unsigned uv_set, const Chart *chart)
 {
     const float *uv[3];
     if (!find_corners(spot, uv_set ? RAYLANE_ATTRIBUTE_UV1 : RAYLANE_ATTRIBUTE_UV0, uv))
@@ -25,7 +23,7 @@ static inline Chart texture_chart(const Spot *spot, unsigned uv_set, const Chart
 
 Chart rl_chart_for_map(const Spot *spot, const RaylaneMap *map, const Chart *chart)
 {
-    const Chart texture = texture_chart(spot, map->uv_set, chart);
+    const Chart texture = rl_texture_chart(spot, map->uv_set, chart);
     return transform_chart(map->transform, &texture);
 }
 
@@ -68,12 +66,6 @@ void rl_paint(const Spot *spot, Finish *finish)
     finish->color = material->finish.color;
     finish->emission = material->finish.emission;
     finish->blend = material->finish.blend;
-    if (material->traits & TRAIT_HAS_PATTERN) {
-        const Chart chart = texture_chart(spot, 0, &spot->chart);
-        Quad color = pattern_color(&material->given.color, chart.at, chart.gradients);
-        color[3] = 1;
-        finish->color *= color;
-    }
     const float *colors[3];
     if (find_corners(spot, RAYLANE_ATTRIBUTE_COLOR, colors))
         finish->color *= blend_corners(spot, quad_load(colors[0]), quad_load(colors[1]), quad_load(colors[2]));

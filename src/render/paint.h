@@ -1,4 +1,4 @@
-/* A material's values at one point, from its pattern, its maps and the object's attributes. */
+/* A material's values at one point, from its maps and the object's attributes. */
 #pragma once
 
 #include "render/look.h"
@@ -44,7 +44,8 @@ static inline Quad quad_load(const float *from)
     return (Quad){from[0], from[1], from[2], from[3]};
 }
 
-/* Carries a chart of the hit record's u and v into a map's bitmap. */
+/* These carry a chart of the hit record's u and v into a set of texture coordinates, and into a map's bitmap. */
+Chart rl_texture_chart(const Spot *spot, unsigned uv_set, const Chart *chart);
 Chart rl_chart_for_map(const Spot *spot, const RaylaneMap *map, const Chart *chart);
 
 Quad rl_read_map(const Spot *spot, const RaylaneMap *map);

@@ -6,9 +6,6 @@
 
 #include <stdlib.h>
 
-/* Tiles count up from 0. */
-enum { SEED_OFFSETS = -2 };
-
 /* The samples of each pixel that a film is to get. */
 typedef struct Share {
     unsigned first, count;
@@ -79,11 +76,11 @@ static void find_place(Exposure *exposure)
 
 static void plan_pass(const RaylaneRenderOptions *options, Share share, Pass *pass)
 {
-    const Sequence sequence = sequence_from_seed(split_seed(options->seed, SEED_OFFSETS));
+
     pass->count = (unsigned)smaller_size(end_of_pass(pass->done), share.count) - pass->done;
     pass->first = share.first + pass->done;
     for (unsigned i = 0; i < pass->count; i++)
-        find_offset(&sequence, pass->first + i, options->independent_pixels, &pass->offsets[i]);
+        pass->offsets[i] = rl_find_offset(options, pass->first + i);
 }
 
 static PoolResult run_passes(Exposure *exposure, Pool *pool)

@@ -27,6 +27,7 @@ static RaylaneStatus fill_options(const RaylaneScene *scene, RaylaneRenderOption
     RL_TRY(rl_check_range(options->clamp, 0, INFINITY, "clamp", error));
     options->samples = options->samples ? options->samples : RAYLANE_DEFAULT_SAMPLES;
     options->bounces = options->bounces ? options->bounces : RAYLANE_DEFAULT_BOUNCES;
+
     options->parts = options->parts ? options->parts : 1;
     if (options->parts > options->samples)
         return rl_bad_input(error, "%u samples cannot be shared among %u parts", options->samples, options->parts);

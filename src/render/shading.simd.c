@@ -37,20 +37,12 @@ SIMD_INLINE Float3 gather_field(const Finish *const finishes[LANES], size_t offs
     return float3_from_points(values);
 }
 
-/* After scattering, a filtered texture would only add bias. */
-SIMD_INLINE Floats find_footprints(const Setting *setting, const Cargo *cargo)
-{
-    return floats_only(~ints_have(cargo->state, STATE_SCATTERED), setting->footprint + setting->spread * cargo->range);
-}
-
 static void vary_finishes(const Setting *setting, const Vertex *vertex, unsigned bits, Facet *facet, Shading *shading,
                           Finish varied[LANES], const Finish *finishes[LANES])
 {
     const Floats footprints = find_footprints(setting, &vertex->cargo);
     FOR_EACH_LANE (lane, bits) {
-        const Approach approach = {vertex->object[lane], float3_lane(&vertex->direction, lane),
-                                   float3_lane(&vertex->normal, lane), vertex->cargo.state[lane] & STATE_FRONT,
-                                   footprints[lane]};
+        const Approach approach = approach_of(vertex, lane, footprints[lane]);
         Spot spot = {setting->look,
                      look_coat(setting->look, approach.object),
                      shading->materials[lane],
@@ -77,14 +69,15 @@ void rl_find_shading(const Setting *setting, const Vertex *vertex, unsigned bits
     const Finish *finishes[LANES];
     for (int lane = 0; lane < LANES; lane++)
         finishes[lane] = &shading->materials[lane]->finish;
-    bits &= mask_bits(
-        ints_have(shading->traits, TRAIT_HAS_PATTERN | TRAIT_HAS_MAPS | TRAIT_HAS_ATTRIBUTES | TRAIT_HAS_ALPHA));
+    bits &= mask_bits(ints_have(shading->traits, TRAIT_HAS_MAPS | TRAIT_HAS_ATTRIBUTES | TRAIT_HAS_ALPHA));
     if (bits)
         vary_finishes(setting, vertex, bits, facet, shading, varied, finishes);
 
     /* Attributes and float bitmaps may hold anything. */
     const Float3 color = gather_field(finishes, offsetof(Finish, color));
     shading->color = float3(floats_clamp(color.x, 0, 1), floats_clamp(color.y, 0, 1), floats_clamp(color.z, 0, 1));
+    if (shading->any & TRAIT_HAS_PATTERN)
+        rl_apply_patterns(setting, vertex, ints_have(shading->traits, TRAIT_HAS_PATTERN), facet, shading);
     shading->opacity = floats(1);
     for (int lane = 0; shading->any & TRAIT_HAS_ALPHA && lane < LANES; lane++)
         shading->opacity[lane] = (float)lesser(greater(finishes[lane]->color[3], 0), 1);

@@ -118,66 +118,61 @@ static void find_foothold(const Probe *probe, Foothold *foothold)
             doubles_select(doubles_eq(foothold->normal.at[axis], doubles(0)), inset.at[axis], face.at[axis]);
 }
 
-static int facing_axis(Vec3 normal)
-{
-    const double reach = vec3_reach(normal);
-    return fabs(normal.x) == reach ? 0 : fabs(normal.y) == reach ? 1 : 2;
-}
-
-/* The axes along which u and v run, by the axis that a face looks along. */
-static const int chart_axes[3][2] = {{2, 1}, {0, 2}, {0, 1}};
-
 static void find_tangents(const ShapeData *data, int32_t primitive, Vec3 normal, Vec3 tangents[2])
 {
     (void)primitive;
-    for (int i = 0; i < 2; i++) {
-        const int axis = chart_axes[facing_axis(normal)][i];
-        tangents[i] = vec3(0, 0, 0);
-        tangents[i].at[axis] = box_size(data).at[axis];
-    }
+    const Vec3 size = box_size(data);
+    tangents[0] = fabs(normal.x) > 0.5 ? vec3(0, 0, size.z) : vec3(size.x, 0, 0);
+    tangents[1] = fabs(normal.y) > 0.5 ? vec3(0, 0, size.z) : vec3(0, size.y, 0);
 }
 
 /* The area of each face that the viewer can see, in the order of the box's numbers. Returns their sum. */
-static double weigh_faces(const ShapeData *data, Vec3 viewer, double areas[6])
+SIMD_INLINE Doubles weigh_faces(const Probe *probe, Pack3 viewer, Doubles areas[6])
 {
-    const Vec3 size = box_size(data);
-    double heights[6], highest = 0, total = 0;
+    const Pack3 min = probe_vector(probe, MIN), max = probe_vector(probe, MAX), size = pack3_sub(max, min);
+    const Pack3 heights[2] = {pack3_sub(min, viewer), pack3_sub(viewer, max)};
+    Doubles highest = doubles(0), total = doubles(0);
+    for (int face = 0; face < 6; face++)
+        highest = doubles_max(heights[face / 3].at[face % 3], highest);
+    const Flags is_inside = doubles_lt(highest, GLINT_MARGIN * pack3_reach(size));
     for (int face = 0; face < 6; face++) {
-        heights[face] = (viewer.at[face % 3] - data->numbers[face]) * (face < MAX ? -1 : 1);
-        highest = greater(heights[face], highest);
-    }
-    const bool is_inside = highest < GLINT_MARGIN * vec3_reach(size);
-    for (int face = 0; face < 6; face++) {
-        areas[face] = is_inside || heights[face] > 0 ? size.at[(face + 1) % 3] * size.at[(face + 2) % 3] : 0;
-        total += areas[face];
+        const Flags is_seen = is_inside | doubles_lt(doubles(0), heights[face / 3].at[face % 3]);
+        total += areas[face] = doubles_select(is_seen, size.at[(face + 1) % 3] * size.at[(face + 2) % 3], doubles(0));
     }
     return total;
 }
 
-static void pick_glint(const ShapeData *data, double x, double y, Glint *glint)
+static void pick_glint(const Probe *probe, Glint *glint)
 {
-    double areas[6];
-    x *= weigh_faces(data, glint->viewer, areas);
-    int face = 0;
-    for (; face < 5 && x >= areas[face]; face++)
-        x -= areas[face];
-    const int *axes = chart_axes[face % 3];
-    glint->u = lesser(x / areas[face], 1);
-    glint->v = y;
-    glint->normal = vec3(0, 0, 0);
-    glint->normal.at[face % 3] = face < MAX ? -1 : 1;
-    glint->position = vec3_load(data->numbers + MIN);
-    glint->position.at[face % 3] = data->numbers[face];
-    glint->position.at[axes[0]] += glint->u * box_size(data).at[axes[0]];
-    glint->position.at[axes[1]] += glint->v * box_size(data).at[axes[1]];
+    Doubles areas[6], area = doubles(1), within = doubles(0);
+    Doubles left = glint->x * weigh_faces(probe, glint->viewer, areas);
+    glint->normal = pack3_of(vec3(1, 0, 0));
+    for (int face = 0; face < 6; left -= areas[face++]) {
+        const Flags is_reached = doubles_le(doubles(0), left) & doubles_lt(doubles(0), areas[face]);
+        Vec3 normal = {0};
+        normal.at[face % 3] = face < MAX ? -1 : 1;
+        glint->normal = pack3_select(is_reached, pack3_of(normal), glint->normal);
+        within = doubles_select(is_reached, left, within);
+        area = doubles_select(is_reached, areas[face], area);
+    }
+    const Doubles u = glint->u = within / area, v = glint->v = glint->y;
+    const Pack3 shares = pack3(u, v, doubles_select(doubles_eq(glint->normal.x, doubles(0)), v, u));
+    for (int axis = 0; axis < 3; axis++) {
+        const Doubles side = glint->normal.at[axis], min = probe_number(probe, MIN + axis);
+        const Doubles share =
+            doubles_select(doubles_eq(side, doubles(0)), shares.at[axis], doubles_max(side, doubles(0)));
+        glint->position.at[axis] = min + share * (probe_number(probe, MAX + axis) - min);
+    }
 }
 
-static double glint_density(const ShapeData *data, const Glint *glint)
+static void weigh_glint(const Probe *probe, Glint *glint)
 {
-    double areas[6];
-    const double total = weigh_faces(data, glint->viewer, areas);
-    const int axis = facing_axis(glint->normal);
-    return areas[axis + (glint->normal.at[axis] < 0 ? MIN : MAX)] > 0 ? 1 / total : 0;
+    Doubles areas[6], own = doubles(0);
+    const Doubles total = weigh_faces(probe, glint->viewer, areas);
+    for (int face = 0; face < 6; face++)
+        own = doubles_select(doubles_lt(doubles(0.5), glint->normal.at[face % 3] * (face < MAX ? -1.0 : 1.0)),
+                             areas[face], own);
+    glint->density = doubles_select(doubles_lt(doubles(0), own), 1 / total, doubles(0));
 }
 
 const Shape SIMD_NAME(rl_box) = {
@@ -189,5 +184,5 @@ const Shape SIMD_NAME(rl_box) = {
     .find_foothold = find_foothold,
     .find_tangents = find_tangents,
     .pick_glint = pick_glint,
-    .glint_density = glint_density,
+    .weigh_glint = weigh_glint,
 };

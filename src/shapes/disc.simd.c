@@ -1,6 +1,7 @@
 /* The disc: the plane test, then a squared distance. */
 #include "shapes/plane.h"
 #include "shapes/round.h"
+#include "simd/angle.h"
 
 enum { CENTER = 0, NORMAL = 3, RADIUS = 6 };
 
@@ -42,16 +43,19 @@ static void cross(const Probe *probe, Crossing *crossing)
     crossing->hit &= flags_bits(doubles_le(pack3_dot(spoke, spoke), radius * radius));
 }
 
+SIMD_INLINE void chart_spoke(const Probe *probe, Pack3 spoke, Doubles *u, Doubles *v)
+{
+    const PlaneAxes axes = plane_axes(probe_vector(probe, NORMAL));
+    const Doubles diameter = 2 * probe_number(probe, RADIUS);
+    *u = 0.5 + pack3_dot(spoke, axes.u) / diameter;
+    *v = 0.5 + pack3_dot(spoke, axes.v) / diameter;
+}
+
 static void describe(const Probe *probe, const Crossing *crossing, Surface *surface)
 {
     surface->normal = probe_vector(probe, NORMAL);
-    if (!surface->wants_uv)
-        return;
-    const PlaneAxes axes = plane_axes(surface->normal);
-    const Pack3 spoke = point_from(probe->rays, crossing->t, probe_vector(probe, CENTER));
-    const Doubles diameter = 2 * probe_number(probe, RADIUS);
-    surface->u = 0.5 + pack3_dot(spoke, axes.u) / diameter;
-    surface->v = 0.5 + pack3_dot(spoke, axes.v) / diameter;
+    if (surface->wants_uv)
+        chart_spoke(probe, point_from(probe->rays, crossing->t, probe_vector(probe, CENTER)), &surface->u, &surface->v);
 }
 
 static void find_foothold(const Probe *probe, Foothold *foothold)
@@ -66,25 +70,20 @@ static void find_tangents(const ShapeData *data, int32_t primitive, Vec3 normal,
     plane_tangents(vec3_load(data->numbers + NORMAL), 2 * data->numbers[RADIUS], tangents);
 }
 
-static void pick_glint(const ShapeData *data, double x, double y, Glint *glint)
+static void pick_glint(const Probe *probe, Glint *glint)
 {
-    glint->normal = vec3_unit(vec3_load(data->numbers + NORMAL));
-    const Basis basis = basis_around(glint->normal);
-    const double radius = data->numbers[RADIUS] * sqrt(x);
-    const Vec3 spoke = basis_to_world(&basis, radius * cos(2 * PI * y), radius * sin(2 * PI * y), 0);
-    glint->position = vec3_add(vec3_load(data->numbers + CENTER), spoke);
-    if (!glint->wants_uv)
-        return;
-    Vec3 gradients[2];
-    plane_tangents(vec3_load(data->numbers + NORMAL), 0.5 / data->numbers[RADIUS], gradients);
-    glint->u = 0.5 + vec3_dot(spoke, gradients[0]);
-    glint->v = 0.5 + vec3_dot(spoke, gradients[1]);
+    glint->normal = pack3_unit(probe_vector(probe, NORMAL));
+    const Pack3 spoke = pack3_scale(pack3_around(glint->normal, doubles(0), glint->y),
+                                    probe_number(probe, RADIUS) * doubles_sqrt(glint->x));
+    glint->position = pack3_add(probe_vector(probe, CENTER), spoke);
+    if (glint->wants_uv)
+        chart_spoke(probe, spoke, &glint->u, &glint->v);
 }
 
-static double glint_density(const ShapeData *data, const Glint *glint)
+static void weigh_glint(const Probe *probe, Glint *glint)
 {
-    (void)glint;
-    return 1 / (PI * data->numbers[RADIUS] * data->numbers[RADIUS]);
+    const Doubles radius = probe_number(probe, RADIUS);
+    glint->density = 1 / (PI * radius * radius);
 }
 
 const Shape SIMD_NAME(rl_disc) = {
@@ -97,5 +96,5 @@ const Shape SIMD_NAME(rl_disc) = {
     .find_foothold = find_foothold,
     .find_tangents = find_tangents,
     .pick_glint = pick_glint,
-    .glint_density = glint_density,
+    .weigh_glint = weigh_glint,
 };

@@ -122,12 +122,10 @@ static size_t count_primitives(const ShapeData *data)
     return ((const Mesh *)data->block)->triangle_count;
 }
 
-static inline Vec3 find_edges(const Mesh *mesh, int32_t primitive, Vec3 edges[2])
+static inline void find_edges(const Mesh *mesh, int32_t primitive, Vec3 edges[2])
 {
-    const Vec3 corner = mesh_corner(mesh, primitive, 0);
-    edges[0] = vec3_sub(mesh_corner(mesh, primitive, 1), corner);
-    edges[1] = vec3_sub(mesh_corner(mesh, primitive, 2), corner);
-    return corner;
+    for (int i = 0; i < 2; i++)
+        edges[i] = vec3_sub(mesh_corner(mesh, primitive, i + 1), mesh_corner(mesh, primitive, 0));
 }
 
 static Extent measure_primitive(const ShapeData *data, int32_t primitive, const RaylaneTransform *transform)
@@ -147,19 +145,20 @@ static void find_tangents(const ShapeData *data, int32_t primitive, Vec3 normal,
     find_edges(data->block, primitive, tangents);
 }
 
-static void pick_glint(const ShapeData *data, double x, double y, Glint *glint)
+static void pick_glint(const Probe *probe, Glint *glint)
 {
-    Vec3 edges[2];
-    const Vec3 corner = find_edges(data->block, glint->primitive, edges), normal = vec3_cross(edges[0], edges[1]);
-    pick_on_triangle(corner, edges, x, y, glint);
-    glint->normal = vec3_scale(normal, 1 / vec3_length(normal));
+    TrianglePack triangles;
+    gather_triangles(probe, &triangles);
+    pick_on_triangle(&triangles, glint->x, glint->y, glint);
+    const Pack3 normal = triangle_normal(&triangles);
+    glint->normal = pack3_scale(normal, 1 / pack3_length(normal));
 }
 
-static double glint_density(const ShapeData *data, const Glint *glint)
+static void weigh_glint(const Probe *probe, Glint *glint)
 {
-    Vec3 edges[2];
-    find_edges(data->block, glint->primitive, edges);
-    return 2 / vec3_length(vec3_cross(edges[0], edges[1]));
+    TrianglePack triangles;
+    gather_triangles(probe, &triangles);
+    glint->density = 2 / pack3_length(triangle_normal(&triangles));
 }
 
 const Shape SIMD_NAME(rl_mesh) = {
@@ -176,5 +175,5 @@ const Shape SIMD_NAME(rl_mesh) = {
     .measure_primitive = measure_primitive,
     .find_tangents = find_tangents,
     .pick_glint = pick_glint,
-    .glint_density = glint_density,
+    .weigh_glint = weigh_glint,
 };

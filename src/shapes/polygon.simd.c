@@ -94,14 +94,6 @@ static void find_rectangle(Polygon *polygon)
     polygon->v_axis = vec3_scale(v, 1 / (extent.max.y - extent.min.y));
 }
 
-/* The edges and the area of the fan's triangle that ends at vertex `last`. */
-static double find_blade(const Polygon *polygon, size_t last, Vec3 edges[2])
-{
-    edges[0] = vec3_sub(polygon->vertices[last - 1], polygon->vertices[0]);
-    edges[1] = vec3_sub(polygon->vertices[last], polygon->vertices[0]);
-    return fabs(vec3_dot(polygon->normal, vec3_cross(edges[0], edges[1]))) / 2;
-}
-
 static RaylaneStatus shape_polygon(const RaylanePolygon *source, Polygon *polygon, RaylaneError *error)
 {
     RL_TRY(copy_vertices(source, polygon, error));
@@ -109,9 +101,17 @@ static RaylaneStatus shape_polygon(const RaylanePolygon *source, Polygon *polygo
     RL_TRY(find_normal(polygon, tolerance, error));
     RL_TRY(check_convex(polygon, tolerance, error));
     find_rectangle(polygon);
-    for (size_t last = 2; last < polygon->count; last++)
-        polygon->area += find_blade(polygon, last, (Vec3[2]){0});
     return RAYLANE_OK;
+}
+
+static double area(const ShapeData *data, const RaylaneTransform *transform)
+{
+    const Polygon *polygon = data->block;
+    const Vec3 *vertices = polygon->vertices;
+    double twice = 0;
+    for (size_t i = 2; i < polygon->count; i++)
+        twice += transform_area(transform, vec3_sub(vertices[i - 1], vertices[0]), vec3_sub(vertices[i], vertices[0]));
+    return twice / 2;
 }
 
 static RaylaneStatus define(const void *description, const RaylaneWarnings *warnings, ShapeData *data,
@@ -126,11 +126,13 @@ static RaylaneStatus define(const void *description, const RaylaneWarnings *warn
     if (!polygon)
         return rl_no_memory(error);
     const RaylaneStatus status = shape_polygon(source, polygon, error);
-    if (status == RAYLANE_OK)
-        data->block = polygon;
-    else
+    if (status != RAYLANE_OK) {
         free(polygon);
-    return status;
+        return status;
+    }
+    data->block = polygon;
+    polygon->area = area(data, &rl_identity);
+    return RAYLANE_OK;
 }
 
 static Bounds bounds(const ShapeData *data, const RaylaneTransform *transform)
@@ -142,16 +144,6 @@ static Bounds bounds(const ShapeData *data, const RaylaneTransform *transform)
     return all;
 }
 
-static double area(const ShapeData *data, const RaylaneTransform *transform)
-{
-    const Polygon *polygon = data->block;
-    const Vec3 *vertices = polygon->vertices;
-    double twice = 0;
-    for (size_t i = 2; i < polygon->count; i++)
-        twice += transform_area(transform, vec3_sub(vertices[i - 1], vertices[0]), vec3_sub(vertices[i], vertices[0]));
-    return twice / 2;
-}
-
 /* The vector that lies `offset` bytes into each lane's polygon. */
 SIMD_INLINE Pack3 gather_field(const Probe *probe, size_t offset)
 {
@@ -161,8 +153,19 @@ SIMD_INLINE Pack3 gather_field(const Probe *probe, size_t offset)
     return pack3_gather(rows, offset / sizeof(double));
 }
 
+SIMD_INLINE Doubles gather_number(const Probe *probe, size_t offset)
+{
+    return gather_field(probe, offset).x;
+}
+
+SIMD_INLINE void chart_point(const Probe *probe, Pack3 from_corner, Doubles *u, Doubles *v)
+{
+    *u = pack3_dot(from_corner, gather_field(probe, offsetof(Polygon, u_axis)));
+    *v = pack3_dot(from_corner, gather_field(probe, offsetof(Polygon, v_axis)));
+}
+
 /* Loads the fan's triangle that ends at vertex `last` into the lanes that have one, and returns those lanes. */
-static unsigned gather_fan(const Probe *probe, size_t last, TrianglePack *triangles)
+SIMD_INLINE unsigned gather_fan(const Probe *probe, size_t last, TrianglePack *triangles)
 {
     const double *rows[PACK];
     unsigned lanes = 0;
@@ -199,19 +202,16 @@ static void cross(const Probe *probe, Crossing *crossing)
 static void describe(const Probe *probe, const Crossing *crossing, Surface *surface)
 {
     surface->normal = gather_field(probe, offsetof(Polygon, normal));
-    if (!surface->wants_uv)
-        return;
-    const Pack3 within = point_from(probe->rays, crossing->t, gather_field(probe, offsetof(Polygon, corner)));
-    surface->u = pack3_dot(within, gather_field(probe, offsetof(Polygon, u_axis)));
-    surface->v = pack3_dot(within, gather_field(probe, offsetof(Polygon, v_axis)));
+    if (surface->wants_uv)
+        chart_point(probe, point_from(probe->rays, crossing->t, gather_field(probe, offsetof(Polygon, corner))),
+                    &surface->u, &surface->v);
 }
 
 static void find_foothold(const Probe *probe, Foothold *foothold)
 {
     stand_on_plane(probe->rays, gather_field(probe, offsetof(Polygon, vertices)),
                    gather_field(probe, offsetof(Polygon, normal)), doubles(0), foothold);
-    for (int lane = 0; lane < PACK; lane++)
-        foothold->size[lane] = ((const Polygon *)probe->data[lane]->block)->size;
+    foothold->size = gather_number(probe, offsetof(Polygon, size));
 }
 
 static void find_tangents(const ShapeData *data, int32_t primitive, Vec3 normal, Vec3 tangents[2])
@@ -222,26 +222,34 @@ static void find_tangents(const ShapeData *data, int32_t primitive, Vec3 normal,
     tangents[1] = vec3_scale(polygon->v_axis, 1 / vec3_dot(polygon->v_axis, polygon->v_axis));
 }
 
-static void pick_glint(const ShapeData *data, double x, double y, Glint *glint)
+static void pick_glint(const Probe *probe, Glint *glint)
 {
-    const Polygon *polygon = data->block;
-    Vec3 edges[2];
-    x *= polygon->area;
-    double blade = find_blade(polygon, 2, edges);
-    for (size_t last = 3; last < polygon->count && x >= blade; last++) {
-        x -= blade;
-        blade = find_blade(polygon, last, edges);
+    const Pack3 first = gather_field(probe, offsetof(Polygon, vertices));
+    glint->normal = gather_field(probe, offsetof(Polygon, normal));
+    TrianglePack tried = {{first}}, picked = {{first, first, first}};
+    Doubles left = 2 * glint->x * gather_number(probe, offsetof(Polygon, area)), within = doubles(0), size = doubles(1);
+    for (size_t last = 2;; last++) {
+        const unsigned lanes = gather_fan(probe, last, &tried);
+        if (!lanes)
+            break;
+        const Doubles twice_area = doubles_abs(pack3_dot(glint->normal, triangle_normal(&tried)));
+        const Flags is_reached =
+            flags_from_bits(lanes) & doubles_le(doubles(0), left) & doubles_lt(doubles(0), twice_area);
+        for (int corner = 1; corner < 3; corner++)
+            picked.corners[corner] = pack3_select(is_reached, tried.corners[corner], picked.corners[corner]);
+        within = doubles_select(is_reached, left, within);
+        size = doubles_select(is_reached, twice_area, size);
+        left -= twice_area;
     }
-    pick_on_triangle(polygon->vertices[0], edges, lesser(x / blade, 1), y, glint);
-    glint->normal = polygon->normal;
-    glint->u = vec3_dot(vec3_sub(glint->position, polygon->corner), polygon->u_axis);
-    glint->v = vec3_dot(vec3_sub(glint->position, polygon->corner), polygon->v_axis);
+    pick_on_triangle(&picked, doubles_min(within / size, doubles(1)), glint->y, glint);
+    if (glint->wants_uv)
+        chart_point(probe, pack3_sub(glint->position, gather_field(probe, offsetof(Polygon, corner))), &glint->u,
+                    &glint->v);
 }
 
-static double glint_density(const ShapeData *data, const Glint *glint)
+static void weigh_glint(const Probe *probe, Glint *glint)
 {
-    (void)glint;
-    return 1 / ((const Polygon *)data->block)->area;
+    glint->density = 1 / gather_number(probe, offsetof(Polygon, area));
 }
 
 const Shape SIMD_NAME(rl_polygon) = {
@@ -255,5 +263,5 @@ const Shape SIMD_NAME(rl_polygon) = {
     .find_foothold = find_foothold,
     .find_tangents = find_tangents,
     .pick_glint = pick_glint,
-    .glint_density = glint_density,
+    .weigh_glint = weigh_glint,
 };

@@ -40,6 +40,19 @@ struct Foothold {
     Doubles size; /* of the primitive, which scales the rounding of its own arithmetic */
 };
 
+struct Glint {
+    Pack3 viewer; /* given */
+    Doubles x, y; /* given, to pick by: from 0 to 1 */
+    Pack3 position;
+    Pack3 normal; /* unit, toward the front */
+    Doubles u, v;
+    Doubles density; /* by area */
+    bool wants_uv;
+};
+
+/* A viewer nearer a solid than this share of its size may be on it, and is taken to be inside. */
+#define GLINT_MARGIN 0x1p-10
+
 #define DECLARE_SHAPE(kind, name) extern const Shape SIMD_NAME(name);
 EACH_SHAPE(DECLARE_SHAPE)
 #undef DECLARE_SHAPE

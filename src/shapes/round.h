@@ -1,8 +1,8 @@
 /* What discs and spheres share. */
 #pragma once
 
-#include "base/basis.h"
 #include "base/error.h"
+#include "base/vec3.h"
 
 #include <float.h>
 

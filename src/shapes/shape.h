@@ -22,15 +22,7 @@ typedef struct Probe Probe;
 typedef struct Crossing Crossing;
 typedef struct Surface Surface;
 typedef struct Foothold Foothold;
-
-/* A point on a primitive that gives light, and the viewer that it was picked for, in the shape's own space. */
-typedef struct Glint {
-    int32_t primitive;
-    Vec3 viewer;
-    Vec3 position, normal; /* the normal is unit, toward the front */
-    double u, v;
-    bool wants_uv;
-} Glint;
+typedef struct Glint Glint;
 
 typedef struct Extent {
     Bounds bounds;
@@ -65,11 +57,8 @@ typedef struct Shape {
     /* Optional: how a point with this unit normal moves with u and with v. All three are in the shape's own space or,
      * if it has a chart, in the world. Without it, textures are not filtered. */
     void (*find_tangents)(const ShapeData *data, int32_t primitive, Vec3 normal, Vec3 tangents[2]);
-    /* Optional, together: picks a point from two fractions, given the primitive and the viewer; and gives the density,
-     * by area, with which it does. Without them an emissive shape is found only by chance. */
-    void (*pick_glint)(const ShapeData *data, double x, double y, Glint *glint);
-    double (*glint_density)(const ShapeData *data, const Glint *glint);
+    /* Optional, together: picks a point that is to give light; and sets the density with which it does. Without them an
+     * emissive shape is found only by chance. The probe has no rays. */
+    void (*pick_glint)(const Probe *probe, Glint *glint);
+    void (*weigh_glint)(const Probe *probe, Glint *glint);
 } Shape;
-
-/* A viewer nearer a solid than this share of its size may be on it, and is taken to be inside. */
-#define GLINT_MARGIN 0x1p-10

@@ -129,49 +129,41 @@ static void find_tangents(const ShapeData *data, int32_t primitive, Vec3 normal,
 
 /* The cone that the sphere fills in a viewer's sight. */
 typedef struct Cone {
-    Vec3 axis;    /* unit, from the centre to the viewer */
-    double sine;  /* of its half angle */
-    double depth; /* 1 less the cosine; 0 for a viewer inside */
+    Flags is_outside;
+    Pack3 axis;    /* unit, from the centre to the viewer */
+    Doubles sine;  /* of its half angle */
+    Doubles depth; /* 1 less the cosine */
 } Cone;
 
-static Cone find_cone(const ShapeData *data, Vec3 viewer)
+SIMD_INLINE Cone find_cone(const Probe *probe, Pack3 viewer)
 {
-    const Vec3 offset = vec3_sub(viewer, vec3_load(data->numbers + CENTER));
-    const double distance = vec3_length(offset), sine = data->numbers[RADIUS] / distance;
-    if (!(sine < 1 - GLINT_MARGIN))
-        return (Cone){vec3(0, 0, 1)};
-    return (Cone){vec3_scale(offset, 1 / distance), sine, sine * sine / (1 + sqrt(1 - sine * sine))};
+    const Pack3 offset = pack3_sub(viewer, probe_vector(probe, CENTER));
+    const Doubles nearness = 1 / pack3_length(offset), sine = probe_number(probe, RADIUS) * nearness;
+    const Flags is_outside = doubles_lt(sine, doubles(1 - GLINT_MARGIN));
+    return (Cone){is_outside, pack3_select(is_outside, pack3_scale(offset, nearness), pack3_of(vec3(0, 0, 1))), sine,
+                  sine * sine / (1 + doubles_sqrt(1 - sine * sine))};
 }
 
 /* Evenly over the cone's directions or, from inside, over the surface. */
-static void pick_glint(const ShapeData *data, double x, double y, Glint *glint)
+static void pick_glint(const Probe *probe, Glint *glint)
 {
-    const Cone cone = find_cone(data, glint->viewer);
-    double height = 1 - 2 * x;
-    if (cone.depth > 0) {
-        const double drop = x * cone.depth, squared_sine = drop * (2 - drop);
-        height = squared_sine / cone.sine + (1 - drop) * sqrt(greater(1 - squared_sine / (cone.sine * cone.sine), 0));
-    }
-    const double girth = sqrt(greater(1 - height * height, 0));
-    const Basis basis = basis_around(cone.axis);
-    glint->normal = basis_to_world(&basis, girth * cos(2 * PI * y), girth * sin(2 * PI * y), height);
-    glint->position = vec3_add(vec3_load(data->numbers + CENTER), vec3_scale(glint->normal, data->numbers[RADIUS]));
-    if (!glint->wants_uv)
-        return;
-    Doubles u, v;
-    chart_spoke(pack3_of(glint->normal), &u, &v);
-    glint->u = u[0];
-    glint->v = v[0];
+    const Cone cone = find_cone(probe, glint->viewer);
+    const Doubles drop = glint->x * cone.depth, lead = drop * (2 - drop) / cone.sine;
+    const Doubles height = lead + (1 - drop) * doubles_sqrt(doubles_max(1 - lead / cone.sine, doubles(0)));
+    glint->normal = pack3_around(cone.axis, doubles_select(cone.is_outside, height, 1 - 2 * glint->x), glint->y);
+    glint->position = pack3_along(probe_vector(probe, CENTER), glint->normal, probe_number(probe, RADIUS));
+    if (glint->wants_uv)
+        chart_spoke(glint->normal, &glint->u, &glint->v);
 }
 
-static double glint_density(const ShapeData *data, const Glint *glint)
+static void weigh_glint(const Probe *probe, Glint *glint)
 {
-    const Cone cone = find_cone(data, glint->viewer);
-    if (cone.depth == 0)
-        return 1 / (4 * PI * data->numbers[RADIUS] * data->numbers[RADIUS]);
-    const Vec3 sight = vec3_sub(glint->viewer, glint->position);
-    const double squared = vec3_dot(sight, sight);
-    return greater(vec3_dot(glint->normal, sight), 0) / (squared * sqrt(squared) * 2 * PI * cone.depth);
+    const Cone cone = find_cone(probe, glint->viewer);
+    const Pack3 sight = pack3_sub(glint->viewer, glint->position);
+    const Doubles distance = pack3_length(sight), radius = probe_number(probe, RADIUS);
+    const Doubles facing = doubles_max(pack3_dot(glint->normal, sight), doubles(0));
+    glint->density = doubles_select(cone.is_outside, facing / (distance * distance * distance * 2 * PI * cone.depth),
+                                    1 / (4 * PI * radius * radius));
 }
 
 const Shape SIMD_NAME(rl_sphere) = {
@@ -183,5 +175,5 @@ const Shape SIMD_NAME(rl_sphere) = {
     .find_foothold = find_foothold,
     .find_tangents = find_tangents,
     .pick_glint = pick_glint,
-    .glint_density = glint_density,
+    .weigh_glint = weigh_glint,
 };

@@ -19,10 +19,19 @@ void rl_triangle_distance(const RayPack *rays, const TrianglePack *triangles, Cr
 
 /* Spreads two fractions evenly over a triangle with little distortion, and sets the glint's position and its weights
  * u and v. Heitz, "A Low-Distortion Map Between Triangle and Square", 2019. */
-static inline void pick_on_triangle(Vec3 corner, const Vec3 edges[2], double x, double y, Glint *glint)
+SIMD_INLINE void pick_on_triangle(const TrianglePack *triangles, Doubles x, Doubles y, Glint *glint)
 {
-    const double fold = lesser(x, y) / 2;
+    const Pack3 *corners = triangles->corners;
+    const Doubles fold = doubles_min(x, y) / 2;
     glint->u = x - fold;
     glint->v = y - fold;
-    glint->position = vec3_add(corner, vec3_add(vec3_scale(edges[0], glint->u), vec3_scale(edges[1], glint->v)));
+    glint->position = pack3_add(corners[0], pack3_along(pack3_scale(pack3_sub(corners[1], corners[0]), glint->u),
+                                                        pack3_sub(corners[2], corners[0]), glint->v));
+}
+
+/* Its length is twice the area. */
+SIMD_INLINE Pack3 triangle_normal(const TrianglePack *triangles)
+{
+    const Pack3 *corners = triangles->corners;
+    return pack3_cross(pack3_sub(corners[1], corners[0]), pack3_sub(corners[2], corners[0]));
 }

@@ -1,4 +1,4 @@
-/* An arc tangent from plain arithmetic, since the last bit of libm's differs between machines. */
+/* Angles from plain arithmetic, since the last bit of libm's differs between machines. */
 #pragma once
 
 #include "simd/pack3.h"
@@ -21,4 +21,28 @@ SIMD_INLINE Doubles doubles_turns(Doubles y, Doubles x)
     turns = doubles_select(doubles_lt(run, rise), 0.25 - turns, turns);
     turns = doubles_select(doubles_lt(x, doubles(0)), 0.5 - turns, turns);
     return doubles_copy_sign(turns, y);
+}
+
+/* Of up to a quarter turn either way, by Taylor's series. */
+SIMD_INLINE Doubles doubles_sine(Doubles turns)
+{
+    const Doubles angle = turns * (2 * PI);
+    Doubles series = doubles(1);
+#pragma GCC unroll 8
+    for (int power = 17; power > 1; power -= 2)
+        series = 1 - angle * angle * (1.0 / (power * (power - 1))) * series;
+    return angle * series;
+}
+
+/* The point at that height on the unit sphere, a fraction of the way round the unit `axis`. */
+SIMD_INLINE Pack3 pack3_around(Pack3 axis, Doubles height, Doubles fraction)
+{
+    const Doubles turns = doubles_abs(fraction - 0.5),
+                  girth = doubles_sqrt(doubles_max(1 - height * height, doubles(0)));
+    const Doubles x = girth * doubles_sine(0.25 - turns);
+    const Doubles y = girth * doubles_copy_sign(doubles_sine(doubles_min(turns, 0.5 - turns)), fraction - 0.5);
+    /* Reflecting in the plane between z and the axis takes the one to the other. */
+    const Doubles sign = doubles_copy_sign(doubles(1), axis.z);
+    const Pack3 local = pack3(x, y, -sign * height), between = pack3(axis.x, axis.y, axis.z + sign);
+    return pack3_along(local, between, -pack3_dot(local, between) / doubles_abs(between.z));
 }

@@ -125,6 +125,11 @@ SIMD_INLINE Float3 float3_of(Vec3 a)
     return float3(floats((float)a.x), floats((float)a.y), floats((float)a.z));
 }
 
+SIMD_INLINE Float3 float3_from_quad(Quad a)
+{
+    return float3(floats(a[0]), floats(a[1]), floats(a[2]));
+}
+
 SIMD_INLINE Float3 float3_from_points(const Quad points[LANES])
 {
     Float3 all;
@@ -209,7 +214,7 @@ typedef struct Axes {
     Float3 x, y, z;
 } Axes;
 
-/* As basis_around. */
+/* `z` is unit. Duff and others, "Building an Orthonormal Basis, Revisited", 2017. */
 SIMD_INLINE Axes axes_around(Float3 z)
 {
     const Floats sign = floats_times_sign(floats(1), z.z), a = -1 / (sign + z.z), b = z.x * z.y * a;

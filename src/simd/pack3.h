@@ -96,6 +96,11 @@ SIMD_INLINE Doubles pack3_reach(Pack3 a)
     return doubles_max(doubles_max(a.x, a.y), a.z);
 }
 
+SIMD_INLINE Doubles pack3_length(Pack3 a)
+{
+    return doubles_sqrt(pack3_dot(a, a));
+}
+
 /* Scaling by a power of two first keeps the squares in range for a vector of any length. */
 SIMD_INLINE Pack3 pack3_unit(Pack3 a)
 {

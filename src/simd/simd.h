@@ -122,6 +122,13 @@ SIMD_INLINE unsigned lowest_bit(unsigned bits)
 #include "simd/baseline.h"
 #endif
 
+/* Less the nearest whole number. */
+SIMD_INLINE Doubles doubles_wrap(Doubles a)
+{
+    const Doubles shift = doubles_copy_sign(doubles(0x1p52), a);
+    return doubles_select(doubles_lt(doubles_abs(a), doubles(0x1p52)), a - ((a + shift) - shift), doubles(0));
+}
+
 SIMD_INLINE Doubles doubles_clamp(Doubles a, Doubles low, Doubles high)
 {
     return doubles_min(doubles_max(a, low), high);

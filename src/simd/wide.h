@@ -45,9 +45,16 @@ SIMD_INLINE Float3 float3_from_wide(const Wide3 *a)
     return float3(floats_from_wide(a->axes[0]), floats_from_wide(a->axes[1]), floats_from_wide(a->axes[2]));
 }
 
-SIMD_INLINE Vec3 wide3_lane(const Wide3 *a, unsigned lane)
+SIMD_INLINE Pack3 wide3_half(const Wide3 *a, int half)
 {
-    return vec3(a->axes[0].at[lane], a->axes[1].at[lane], a->axes[2].at[lane]);
+    return pack3(a->axes[0].half[half], a->axes[1].half[half], a->axes[2].half[half]);
+}
+
+SIMD_INLINE void wide3_set_half(Wide3 *a, int half, Pack3 value)
+{
+#pragma GCC unroll 3
+    for (int axis = 0; axis < 3; axis++)
+        a->axes[axis].half[half] = value.at[axis];
 }
 
 /* from + steps * step */

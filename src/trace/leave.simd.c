@@ -25,19 +25,6 @@ static Doubles find_grain(const Pairing *pairing)
     return doubles_select(flags_from_bits(pairing->placed), carried, own);
 }
 
-static Pack3 point_to_world(const Pairing *pairing, Pack3 point)
-{
-    if (!pairing->placed)
-        return point;
-    const double *placements[PACK];
-    gather_placements(pairing, placements);
-    Pack3 rows[3];
-    for (int row = 0; row < 3; row++)
-        rows[row] = pack3_gather(placements, PLACEMENT_COLUMN(world_from_object) + 4 * row);
-    return pack3_select(flags_from_bits(pairing->placed), pack3_add(apply_rows(rows, point), pairing->translation),
-                        point);
-}
-
 static void set_down(Batch *batch, const Shape *shape, const Contact *contacts, unsigned count)
 {
     Pairing pairing;

@@ -113,13 +113,16 @@ static Berths reach_objects(Batch *batch, const Flight *flight, Berths at_object
         const Object *object = &objects[flight->next[berth] >> 2];
         seeing |= (Berths)can_see(batch, lane->ray, object) << berth;
         at_mesh |= (Berths)(object->kind == SHAPE_MESH) << berth;
-        prefetch_rows(object_placement(object)->inverse, 2 * CACHE_LINE);
+        /* Fetching near null is harmless, and a branch here could not be predicted. */
+        prefetch_rows((const void *)object->placement, 2 * CACHE_LINE);
         lane->top--;
     }
     for (Berths touching = seeing & ~at_mesh; touching;) {
         const size_t berth = take_berth(&touching);
         const int32_t id = (int32_t)(flight->next[berth] >> 2);
-        enqueue_if(true, batch, objects[id].kind, (Contact){.object = id, .ray = flight->lanes[berth]->ray});
+        const uint32_t ray = flight->lanes[berth]->ray;
+        const bool is_start = rl_kernels.shapes[objects[id].kind]->flat & (departure_from(batch, ray, id) == 0);
+        enqueue_if(!is_start, batch, objects[id].kind, (Contact){.object = id, .ray = ray});
     }
     return seeing & at_mesh;
 }

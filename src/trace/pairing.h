@@ -77,3 +77,44 @@ SIMD_INLINE const RayPack *pair_pack(const Batch *batch, uint32_t pack, Pairing 
 {
     return enter_object_space(&batch->rays[pack], pairing);
 }
+
+SIMD_INLINE Pack3 apply_columns(const Pack3 rows[3], Pack3 vector)
+{
+    return pack3_along(pack3_along(pack3_scale(rows[0], vector.x), rows[1], vector.y), rows[2], vector.z);
+}
+
+/* Of each lane's world_from_object. */
+SIMD_INLINE void gather_rows(const Pairing *pairing, Pack3 rows[3])
+{
+    const double *placements[PACK];
+    gather_placements(pairing, placements);
+    for (int row = 0; row < 3; row++)
+        rows[row] = pack3_gather(placements, PLACEMENT_COLUMN(world_from_object) + 4 * row);
+}
+
+SIMD_INLINE Pack3 point_to_world(const Pairing *pairing, Pack3 point)
+{
+    if (!pairing->placed)
+        return point;
+    Pack3 rows[3];
+    gather_rows(pairing, rows);
+    return pack3_select(flags_from_bits(pairing->placed), pack3_add(apply_rows(rows, point), pairing->translation),
+                        point);
+}
+
+SIMD_INLINE Pack3 point_from_world(const Pairing *pairing, Pack3 point)
+{
+    if (!pairing->placed)
+        return point;
+    return pack3_select(flags_from_bits(pairing->placed),
+                        apply_rows(pairing->inverse, pack3_sub(point, pairing->translation)), point);
+}
+
+/* A normal goes by the transposed inverse, which keeps it on the same side under a mirror. Its length is lost. */
+SIMD_INLINE Pack3 normal_to_world(const Pairing *pairing, Pack3 normal)
+{
+    if (!pairing->placed)
+        return normal;
+    const Pack3 scaled = pack3_scale(normal, doubles_normalizer(pack3_reach(normal)));
+    return pack3_select(flags_from_bits(pairing->placed), apply_columns(pairing->inverse, scaled), normal);
+}

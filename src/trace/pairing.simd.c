@@ -18,9 +18,7 @@ void rl_transform_rays(const RayPack *world_rays, Pairing *pairing)
 {
     const Flags placed = flags_from_bits(pairing->placed);
     RayPack *rays = &pairing->local_rays;
-    *rays = (RayPack){pack3_select(placed,
-                                   apply_rows(pairing->inverse, pack3_sub(world_rays->origin, pairing->translation)),
-                                   world_rays->origin),
+    *rays = (RayPack){point_from_world(pairing, world_rays->origin),
                       pack3_select(placed, apply_rows(pairing->inverse, world_rays->direction), world_rays->direction),
                       world_rays->tmin, world_rays->tmax};
     /* A transform can take a valid ray out of the range of doubles. It then misses. */

@@ -43,17 +43,6 @@ static void write_surfaces(const Batch *batch, const Surface *surface, const Con
     scatter(batch, hits->v, &surface->v, 1, contacts, count);
 }
 
-/* A normal goes by the transposed inverse, which keeps it on the same side under a mirror. */
-static Pack3 normal_to_world(const Pairing *pairing, Pack3 normal)
-{
-    if (!pairing->placed)
-        return normal;
-    const Pack3 scaled = pack3_scale(normal, doubles_normalizer(pack3_reach(normal)));
-    const Pack3 *rows = pairing->inverse;
-    const Pack3 turned = pack3_along(pack3_along(pack3_scale(rows[0], scaled.x), rows[1], scaled.y), rows[2], scaled.z);
-    return pack3_select(flags_from_bits(pairing->placed), turned, normal);
-}
-
 static void describe_pack(Batch *batch, const Shape *shape, const Contact *contacts, unsigned count)
 {
     Pairing pairing;

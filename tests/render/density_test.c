@@ -125,8 +125,9 @@ static double emitter_density(const void *context, Vec3 direction)
                                &hit, NULL));
     if (!hit.front)
         return 0;
-    return rl_beam_density(&setting->emitters, vec3(0, 0, 0), hit.object, hit.primitive, vec3_load(hit.position),
-                           vec3_load(hit.normal));
+    const Sighting sighting = {
+        .position = pack3_of(vec3_load(hit.position)), pack3_of(vec3_load(hit.normal)), {hit.object}, {hit.primitive}};
+    return rl_beam_density(&setting->emitters, &sighting, 1)[0];
 }
 
 static void check_source(Studio *studio, Density *density)

@@ -27,22 +27,22 @@ static Studio *set_still_life(Studio *studio)
     return studio;
 }
 
-static bool stop_at_every_fifth(void *user, double done)
+static bool stop_at_every_third(void *user, double done)
 {
     (void)done;
-    return ++*(int *)user % 5;
+    return ++*(int *)user % 3;
 }
 
 static void interrupted_exposure_ends_with_the_same_bits(void **state)
 {
     Studio *studio = set_still_life(*state);
-    studio->options.samples = 70;
+    studio->options.samples = 270;
     RaylaneFilm whole = blank_film(RAYLANE_BACKGROUND_WHITE, RAYLANE_LAYER_DEPTH),
                 pieced = blank_film(RAYLANE_BACKGROUND_WHITE, RAYLANE_LAYER_DEPTH);
     assert_ok(expose(studio, &whole));
     int reports = 0, calls = 1;
     studio->options.threads = 1;
-    studio->options.progress = (RaylaneProgress){stop_at_every_fifth, &reports};
+    studio->options.progress = (RaylaneProgress){stop_at_every_third, &reports};
     for (; expose(studio, &pieced) == RAYLANE_CANCELLED; calls++)
         assert_true(calls < 1000);
     assert_true(calls > 3);

@@ -116,6 +116,7 @@ void raylane_partial_identify(RaylanePartial *partial, RaylaneDigest digest, con
     append_name(fingerprint, "mode", render->mode, modes, sizeof modes / sizeof *modes);
     append_unless_zero(fingerprint, "ao-distance", render->ao_distance);
     append_unless_zero(fingerprint, "clamp", render->clamp);
+    append_unless_zero(fingerprint, "denoise", render->independent_pixels);
     append_unless_zero(fingerprint, "aspect", stage->aspect == (double)film->width / film->height ? 0 : stage->aspect);
     append_stage(fingerprint, stage);
 }
