@@ -203,8 +203,7 @@ static RaylaneStatus render_frame(Job *job, unsigned frame, const RaylaneCamera 
     return RAYLANE_OK;
 }
 
-/* A checkpoint's frame tells that those before it are written. They are still staged, so that the light is turned by
- * the same steps as in an unbroken render. */
+/* A checkpoint's frame tells that those before it are written. */
 static RaylaneStatus render_frames(Job *job, RaylaneError *error)
 {
     Request *request = &job->request;
@@ -212,12 +211,12 @@ static RaylaneStatus render_frames(Job *job, RaylaneError *error)
     if (request->restart)
         remove_checkpoint(job);
     defer_interrupts();
-    for (unsigned frame = 0; frame < request->frames; frame++) {
+    for (unsigned frame = first; frame < request->frames; frame++) {
         RaylaneCamera camera;
         request->stage.turn = 360.0 * frame / request->frames;
         TRY(raylane_document_stage(job->document, &request->stage, &camera, error));
-        if (frame >= first)
-            TRY(render_frame(job, frame, &camera, error));
+
+        TRY(render_frame(job, frame, &camera, error));
     }
     remove_checkpoint(job);
     return RAYLANE_OK;

@@ -36,7 +36,7 @@ def measure_agreement(scenes: list[Scene], terms: Terms) -> list[Table]:
     table = Table("Agreement with Mitsuba", columns)
     for scene in scenes:
         note(f"{scene.name}: converging")
-        ours, theirs = Raylane(scene, terms).reference(), Mitsuba(scene, terms, "tent").reference()
+        ours, theirs = Raylane(scene, terms).reference(), Mitsuba(scene, terms).reference()
         save_comparison(terms.folder, f"{scene.name}-agreement", ours.mean, theirs.mean)
         in_mean, (found, noise) = difference_in_mean(ours.mean, theirs.mean), difference_and_noise(ours, theirs)
         verdict = against_target(f"{in_mean:+.2%}", abs(in_mean) <= TARGET)

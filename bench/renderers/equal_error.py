@@ -78,15 +78,14 @@ def list_settings(settings: Settings) -> str:
 
 
 def race(scene: Scene, terms: Terms) -> list[Runner]:
-    """Returns Raylane, Mitsuba, Cycles, and Mitsuba with splatting."""
+    """Returns Raylane, Mitsuba and Cycles."""
     with Cycles(scene, terms) as blender:
         note(f"{scene.name}: converging")
-        sides = [Raylane(scene, terms), Mitsuba(scene, terms, "box"), blender, Mitsuba(scene, terms, "tent")]
-        ours, mitsuba, cycles, splatting = runners = [Runner(side) for side in sides]
-        for peer in (mitsuba, cycles):
+        sides = [Raylane(scene, terms), Mitsuba(scene, terms), blender]
+        ours, *peers = runners = [Runner(side) for side in sides]
+        for peer in peers:
             check_same_scene(peer.side, ours.reference.mean, peer.reference.mean)
             peer.tune()
-        splatting.settings = mitsuba.settings
         note(f"{scene.name}: racing")
         for seed in range(terms.rounds):
             for samples in terms.ladder:
@@ -95,11 +94,11 @@ def race(scene: Scene, terms: Terms) -> list[Runner]:
     return runners
 
 
-def sum_up(ours: Runner, peer: Runner, has_target: bool) -> list[str]:
+def sum_up(ours: Runner, peer: Runner) -> list[str]:
     error = max(runner.rungs[max(runner.rungs)].error for runner in (ours, peer))  # the least that both reach
     times = [f"{runner.seconds_to(error):.3f} s" + "*" * (not runner.spans(error)) for runner in (ours, peer)]
     ratio = peer.seconds_to(error) / ours.seconds_to(error)
-    return [peer.side.name, f"{error:.3g}", *times, against_target(f"{ratio:.2f}", ratio >= TARGET or not has_target)]
+    return [peer.side.name, f"{error:.3g}", *times, against_target(f"{ratio:.2f}", ratio >= TARGET)]
 
 
 def measure_equal_error(scenes: list[Scene], terms: Terms) -> list[Table]:
@@ -108,7 +107,7 @@ def measure_equal_error(scenes: list[Scene], terms: Terms) -> list[Table]:
     ladders = Table("Time and relative MSE at each rung", ["Scene", "Renderer", *rungs, "Settings"])
     for scene in scenes:
         ours, *peers = runners = race(scene, terms)
-        summary.rows += [[scene.name, *sum_up(ours, peer, has_target=peer is not peers[-1])] for peer in peers]
+        summary.rows += [[scene.name, *sum_up(ours, peer)] for peer in peers]
         for runner in runners:
             figures = [f"{rung.seconds:.3f} s, {rung.error:.3g}" for rung in runner.rungs.values()]
             ladders.rows.append([scene.name, runner.side.name, *figures, list_settings(runner.settings)])

@@ -79,12 +79,12 @@ def describe_lights(scene: Scene, settings: Settings) -> list[Plugin]:
 
 
 class Mitsuba(Side):
-    """With a box filter each sample counts toward one pixel, as in the other renderers. With a tent, which gives
-    Raylane's converged picture, it is splatted on four."""
+    """Its pixel filter is Raylane's: a tent, with each sample splatted on four pixels."""
 
+    name = "Mitsuba"
     version = mi.__version__
 
-    def __init__(self, scene: Scene, terms: Terms, pixel_filter: str) -> None:
+    def __init__(self, scene: Scene, terms: Terms) -> None:
         knobs: dict[str, list[Choice]] = {
             "variant": ["llvm_ad_rgb", "scalar_rgb"],
             "sampler": ["multijitter", "ldsampler", "orthogonal", "stratified", "independent"],
@@ -95,8 +95,6 @@ class Mitsuba(Side):
         elif any(scene.sky):
             knobs["sky_weight"] = [0.0, 0.25, 1.0]  # it samples one light a bounce, and bounces find an even sky anyway
         super().__init__(scene, terms, knobs)
-        self.name = "Mitsuba" if pixel_filter == "box" else "Mitsuba, splatting"
-        self.pixel_filter = pixel_filter
         self.loaded: tuple[Settings, Any] | None = None
         dr.set_thread_count(terms.threads)
         mi.set_log_level(mi.LogLevel.Error)  # samplers warn when they round a count up
@@ -106,14 +104,14 @@ class Mitsuba(Side):
         parts = describe_objects(scene, self.terms.folder) + describe_lights(scene, settings)
         if scene.ground:
             parts.append(describe_ground(scene.ground, self.terms.folder))
-        film = {"type": "hdrfilm", "width": width, "height": height, "rfilter": {"type": self.pixel_filter}}
+        film = {"type": "hdrfilm", "width": width, "height": height, "rfilter": {"type": "tent"}}
         sensor = {
             "type": "perspective",
             "to_world": mi.ScalarTransform4f().look_at(camera.eye, camera.target, [0, 1, 0]),
             "fov": camera.fov,
             "fov_axis": "y",
             "far_clip": 1e6,
-            "film": {**film, "sample_border": self.pixel_filter != "box"},  # or the outermost pixels get half a tent
+            "film": {**film, "sample_border": True},  # or the outermost pixels get half a tent
             "sampler": {"type": settings["sampler"]},
         }
         # Small blocks keep every thread of the scalar variant busy to the end of a small picture.

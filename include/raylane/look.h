@@ -3,7 +3,7 @@
 #ifndef RAYLANE_LOOK_H
 #define RAYLANE_LOOK_H
 
-#include "common.h"
+#include "scene.h"
 
 typedef struct RaylaneLook RaylaneLook;
 
@@ -182,6 +182,10 @@ RAYLANE_API RaylaneStatus raylane_add_sun(RaylaneLook *look, const RaylaneSun *s
 RAYLANE_API RaylaneStatus raylane_add_point_light(RaylaneLook *look, const RaylanePointLight *light,
                                                   RaylaneError *error);
 RAYLANE_API RaylaneStatus raylane_add_spot_light(RaylaneLook *look, const RaylaneSpotLight *light, RaylaneError *error);
+
+/* Dims all the suns and lamps so far by one factor, if together they would put more than `irradiance` on a ball. A lamp
+ * inside the ball counts as if it were a radius from its centre. */
+RAYLANE_API void raylane_limit_lights(RaylaneLook *look, const RaylaneSphere *ball, double irradiance);
 
 typedef enum RaylaneSkyType {
     RAYLANE_SKY_UNIFORM,  /* `color` in every direction */

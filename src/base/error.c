@@ -45,7 +45,7 @@ RaylaneStatus rl_check_range(double value, double least, double most, const char
 {
     if (value >= least && value <= most)
         return RAYLANE_OK;
-    if (most == DBL_MAX)
-        return rl_bad_input(error, "%s must be finite and at least %g, not %g", name, least, value);
+    if (least == 0 && most == DBL_MAX)
+        return rl_bad_input(error, "%s must be finite and not negative, but is %g", name, value);
     return rl_bad_input(error, "%s must be from %g to %g, not %g", name, least, most, value);
 }

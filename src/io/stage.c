@@ -34,6 +34,11 @@ static RaylaneStatus add_ground(RaylaneDocument *document, const Stage *stage, c
 static RaylaneStatus add_studio_light(RaylaneLook *look, const Stage *stage, const RaylaneCamera *camera,
                                       RaylaneError *error)
 {
+    /* A model's own lights may be in any unit, and would often burn the picture out. */
+    RaylaneSphere ball = {.radius = stage_size(stage) / 2};
+    vec3_store(ball.center, stage_center(stage));
+    raylane_limit_lights(look, &ball, 1.5);
+
     const Vec3 back = vec3_unit(vec3_sub(vec3_load(camera->eye), vec3_load(camera->target)));
     const double height = vec3_dot(back, stage->axes.y);
     const double azimuth =

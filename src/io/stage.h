@@ -28,6 +28,11 @@ static inline Vec3 stage_corner(const Stage *stage, int corner)
     return vec3(corner & 1 ? high.x : low.x, corner & 2 ? high.y : low.y, corner & 4 ? high.z : low.z);
 }
 
+static inline Vec3 stage_center(const Stage *stage)
+{
+    return vec3_add(vec3_scale(stage->bounds.min, 0.5), vec3_scale(stage->bounds.max, 0.5));
+}
+
 /* Never so small that a step of this length is lost in the rounding of the coordinates. */
 static inline double stage_size(const Stage *stage)
 {

@@ -50,7 +50,7 @@ static RaylaneCamera frame_bounds(const Stage *stage)
                  aspect = options->aspect > 0 ? options->aspect : 1;
     const Vec3 back = stage_bearing(stage, views[options->view].azimuth, views[options->view].elevation);
     const Vec3 right = vec3_unit(vec3_cross(up_in_picture(stage, back), back)), up = vec3_cross(back, right);
-    const Vec3 center = vec3_add(vec3_scale(stage->bounds.min, 0.5), vec3_scale(stage->bounds.max, 0.5));
+    const Vec3 center = stage_center(stage);
     double distance = stage_size(stage), half_height = 1e-3 * distance;
     for (int i = 0; i < 8 * (options->turntable ? TURNTABLE_STEPS : 1); i++) {
         const int step = i / 8;

@@ -3,7 +3,7 @@
 #include "render/microfacet.h"
 
 /* The points of a Fibonacci lattice, with its step. */
-enum { POINTS = 377, STEP = 233 };
+enum { POINTS = 610, STEP = 377 };
 
 static Floats escaping(Floats alpha, Floats cos_view, Floats cos_light)
 {

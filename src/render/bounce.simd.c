@@ -129,7 +129,7 @@ static void light_from_source(const Step *step, unsigned index, const Vertex *ve
     const Setting *setting = wave->setting;
     const Source *source = &setting->sources[index];
     Beams beams;
-    rl_pick_beams(setting, source, &step->sources[index], vertex, mask_bits(lanes), &beams);
+    rl_pick_beams(setting, source, &step->sources[index], vertex, &beams);
     Response response;
     rl_respond(bsdf, &beams.unit, &response);
     const Float3 whole = float3_multiply(float3_multiply(vertex->cargo.weight, response.value), beams.light);
@@ -228,6 +228,18 @@ static void go_on(const Step *step, const Vertex *vertex, const Shading *shading
         push_rays(&wave->paths, bits, &rays, &cargo, CARGO_WORDS);
 }
 
+/* In a preview, an even sky lights a plain matt surface with no ray at all. Returns the lanes that it has ended. */
+SIMD_INLINE Mask end_under_even_sky(Wave *wave, const Vertex *vertex, const Shading *shading, Mask lanes)
+{
+    const Sky *sky = &wave->setting->sky;
+    if (wave->setting->options.mode != RAYLANE_MODE_DIRECT || sky->image || vec3_reach(sky->haze) > 0)
+        return (Mask){0};
+    lanes &= ~ints_have(shading->traits, TRAIT_GLOSSY | TRAIT_SHAPED | TRAIT_GROUND);
+    const Float3 light = float3_multiply(float3_multiply(vertex->cargo.weight, shading->color), float3_of(sky->color));
+    deposit(wave, mask_bits(lanes), vertex->cargo.slot, tame(wave->setting, light, bounces_of(&vertex->cargo) + 1));
+    return lanes;
+}
+
 void rl_bounce(Step *step, Vertex *vertex, size_t count)
 {
     Wave *wave = step->wave;
@@ -258,5 +270,7 @@ void rl_bounce(Step *step, Vertex *vertex, size_t count)
     const Mask may_bounce = solids & has_bounces_left;
     for (unsigned source = 0; source < setting->source_count && mask_bits(may_bounce & bsdf.is_rough); source++)
         light_from_source(step, source, vertex, &shading, &bsdf, may_bounce & bsdf.is_rough);
-    go_on(step, vertex, &shading, &bsdf, ghosts, solids, may_bounce);
+    solids &= ~end_under_even_sky(wave, vertex, &shading, may_bounce);
+    if (mask_bits(ghosts | solids))
+        go_on(step, vertex, &shading, &bsdf, ghosts, solids, may_bounce & solids);
 }

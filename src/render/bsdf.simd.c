@@ -64,8 +64,11 @@ static void prepare_gloss(const Vertex *vertex, const Shading *shading, Bsdf *bs
     const Floats gloss = float3_greatest(bsdf->head_on) * albedos.head_on +
                          float3_greatest(bsdf->grazing) * albedos.grazing + 0.1F * matt * coat_grazing;
     const Floats scale = 1 / floats_max(matt + gloss + glass, floats(FLT_MIN));
-    bsdf->matt_chance = floats_select(is_glossy, matt * scale, floats(1));
-    bsdf->gloss_chance = floats_only(is_glossy, gloss * scale);
+    /* Very rough facets send many rays into the surface, and Lambert's lobe is then the better guide. */
+    const Floats handed_over =
+        gloss * floats_only(~bsdf->is_sharp, floats_clamp(1.3F * (1 - albedos.head_on - albedos.grazing), 0, 0.9F));
+    bsdf->matt_chance = floats_select(is_glossy, (matt + handed_over) * scale, floats(1));
+    bsdf->gloss_chance = floats_only(is_glossy, (gloss - handed_over) * scale);
     bsdf->glass_chance = floats_only(is_glossy, glass * scale);
     bsdf->is_rough = ~bsdf->is_sharp | floats_positive(matt);
 }

@@ -46,6 +46,6 @@ Offset rl_find_offset(const RaylaneRenderOptions *options, uint32_t sample)
         point_in_block(split_seed(options->seed, SEED_OFFSETS), sample, block_bits(sample, options->samples));
     const double x = point.x[0], y = point.y[0];
     if (options->independent_pixels)
-        return (Offset){{1}, tent(point.x[0]), tent(point.y[0])};
-    return (Offset){{(1 - x) * (1 - y), x * (1 - y), (1 - x) * y, x * y}, point.x[0], point.y[0]};
+        return (Offset){{{1}}, tent(point.x[0]), tent(point.y[0])};
+    return (Offset){{{(1 - x) * (1 - y), x * (1 - y)}, {(1 - x) * y, x * y}}, point.x[0], point.y[0]};
 }

@@ -7,9 +7,11 @@
 
 #include <raylane/render.h>
 
+typedef double Pair __attribute__((vector_size(2 * sizeof(double))));
+
 typedef struct Offset {
-    double weights[4]; /* for the cell's top left, top right, bottom left and bottom right */
-    float x, y;        /* from the first of those */
+    Pair weights[2]; /* for the cell's top left, top right, bottom left and bottom right */
+    float x, y;      /* from the first of those */
 } Offset;
 
 /* For independent pixels, a sample is drawn from the tent of its cell's top left, and counts only there. */

@@ -55,6 +55,25 @@ RaylaneStatus raylane_add_spot_light(RaylaneLook *look, const RaylaneSpotLight *
     return add_lamp(look, lamp, error);
 }
 
+void raylane_limit_lights(RaylaneLook *look, const RaylaneSphere *ball, double irradiance)
+{
+    const FloatMode callers = float_mode_enter();
+    double total = 0;
+    for (size_t i = 0; i < look->suns.count; i++)
+        total += vec3_reach(look->suns.items[i].irradiance);
+    for (size_t i = 0; i < look->lamps.count; i++) {
+        const double distance =
+            greater(vec3_length(vec3_sub(look->lamps.items[i].position, vec3_load(ball->center))), ball->radius);
+        total += vec3_reach(look->lamps.items[i].intensity) / (distance * distance);
+    }
+    const double factor = lesser(irradiance / total, 1);
+    for (size_t i = 0; i < look->suns.count; i++)
+        look->suns.items[i].irradiance = vec3_scale(look->suns.items[i].irradiance, factor);
+    for (size_t i = 0; i < look->lamps.count; i++)
+        look->lamps.items[i].intensity = vec3_scale(look->lamps.items[i].intensity, factor);
+    float_mode_leave(callers);
+}
+
 RaylaneStatus raylane_set_sky(RaylaneLook *look, const RaylaneSky *sky, RaylaneError *error)
 {
     Sky made;

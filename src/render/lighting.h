@@ -16,9 +16,8 @@ typedef struct Beams {
 #define rl_pick_beams SIMD_NAME(rl_pick_beams)
 #define rl_find_daylight SIMD_NAME(rl_find_daylight)
 
-/* Lanes without a bit get values that are of no use. */
 void rl_pick_beams(const Setting *setting, const Source *source, const Sequence *sequence, const Vertex *vertex,
-                   unsigned bits, Beams *beams);
+                   Beams *beams);
 
 /* What rays with this cargo bring back from the sky and the suns, times their weight. */
 void rl_find_daylight(const Setting *setting, const Float3 *direction, const Cargo *cargo, unsigned bits,

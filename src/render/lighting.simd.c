@@ -7,11 +7,26 @@ SIMD_INLINE Axes sky_axes(const Sky *sky)
     return (Axes){float3_of(sky->frame.x), float3_of(sky->frame.y), float3_of(sky->frame.z)};
 }
 
-/* `x` and `y` are shares of the width and the height, from the top left. */
-static inline Quad read_panorama(const Sky *sky, float x, float y)
+/* Bilinearly. `x` and `y` are shares of the width and the height, from the top left. */
+static Float3 read_panorama(const Sky *sky, Floats x, Floats y, unsigned bits)
 {
-    static const RaylaneMap map = {.wrap = {RAYLANE_WRAP_REPEAT, RAYLANE_WRAP_CLAMP}};
-    return rl_bitmap_read(sky->image, &map, (double[]){x, 1.0 - y}, (double[]){0, 0});
+    const Bitmap *image = sky->image;
+    const MipLevel *level = image->levels;
+    x = floats_only(floats_le(floats(0), x), floats_min(x, floats(1))) * (float)level->width + 0.5F;
+    y = floats_only(floats_le(floats(0), y), floats_min(y, floats(1))) * (float)level->height + 0.5F;
+    const Ints column = ints_from_floats(x), row = ints_from_floats(y);
+    const Floats across = x - floats_from_ints(column), down = y - floats_from_ints(row);
+    const Ints left = ints_select(ints_eq(column, ints(0)), ints(level->width), column) - 1,
+               right = ints_select(ints_eq(column, ints(level->width)), ints(0), column);
+    const Ints above = ints_select(ints_eq(row, ints(0)), row, row - 1),
+               below = ints_select(ints_eq(row, ints(level->height)), row - 1, row);
+    Quad colors[LANES] = {0};
+    FOR_EACH_LANE (lane, bits)
+        colors[lane] = quad_bilinear(bitmap_texel(image, level, left[lane], above[lane]),
+                                     bitmap_texel(image, level, right[lane], above[lane]),
+                                     bitmap_texel(image, level, left[lane], below[lane]),
+                                     bitmap_texel(image, level, right[lane], below[lane]), across[lane], down[lane]);
+    return float3_multiply(float3_from_points(colors), float3_of(sky->color));
 }
 
 static inline float chance_at(Chances chances, int count, float share, int *item)
@@ -34,37 +49,49 @@ static Float3 meet_panorama(const Sky *sky, Float3 direction, Floats path_densit
     const Floats girth = floats_sqrt(local.x * local.x + local.z * local.z);
     const Floats x = 0.5F + floats_turns(local.x, -local.z), y = 2 * floats_turns(girth, local.y);
     const MipLevel *level = sky->image->levels;
-    Quad colors[LANES] = {0};
     Floats chance = {0};
-    FOR_EACH_LANE (lane, bits) {
-        colors[lane] = read_panorama(sky, x[lane], y[lane]);
-        if (!sky->texels.sums)
-            continue;
+    FOR_EACH_LANE (lane, sky->texels.sums ? bits : 0) {
         int row, column;
         const float of_row = chance_at(sky_chances(sky, level->height), level->height, y[lane], &row);
         chance[lane] = of_row * chance_at(sky_chances(sky, row), level->width, x[lane], &column);
     }
-    return float3_scale(float3_from_points(colors), share_of_light(path_density, texel_density(sky, chance, girth)));
+    return float3_scale(read_panorama(sky, x, y, bits),
+                        share_of_light(path_density, texel_density(sky, chance, girth)));
 }
 
-static void pick_from_panorama(const Sky *sky, Float2 point, unsigned bits, Beams *beams)
+/* One item from each lane's own row of chances. */
+typedef struct Picks {
+    Ints item;
+    Floats place; /* within the row, from 0 to 1 */
+    Floats chance;
+} Picks;
+
+SIMD_INLINE Picks pick_by_chance(const Sky *sky, Ints rows, int count, Floats fractions)
+{
+    int32_t items[LANES];
+    Quad sums[LANES];
+#pragma GCC unroll 16
+    for (int lane = 0; lane < LANES; lane++) {
+        const Chances chances = sky_chances(sky, rows[lane]);
+        const int item = items[lane] = find_by_chance(chances, count, fractions[lane]);
+        sums[lane] = (Quad){chances.sums[item], chances.sums[item + 1]};
+    }
+    const Float3 ends = float3_from_points(sums);
+    const Floats chance = ends.y - ends.x;
+    return (Picks){ints_load(items),
+                   (floats_from_ints(ints_load(items)) + (fractions - ends.x) / chance) / (float)count, chance};
+}
+
+static void pick_from_panorama(const Sky *sky, Float2 point, Beams *beams)
 {
     const int width = sky->image->levels->width, height = sky->image->levels->height;
-    Quad colors[LANES] = {0}, places[LANES] = {0};
-    FOR_EACH_LANE (lane, bits) {
-        float across = point.x[lane], down = point.y[lane], of_row, of_column;
-        const int row = pick_by_chance(sky_chances(sky, height), height, &down, &of_row);
-        const int column = pick_by_chance(sky_chances(sky, row), width, &across, &of_column);
-        places[lane] =
-            (Quad){((float)column + across) / (float)width, ((float)row + down) / (float)height, of_row * of_column};
-        colors[lane] = read_panorama(sky, places[lane][0], places[lane][1]);
-    }
-    const Float3 place = float3_from_points(places);
-    const Float2 around = floats_circle(place.x - 0.5F), from_zenith = floats_circle(0.5F * place.y);
+    const Picks row = pick_by_chance(sky, ints(height), height, point.y),
+                column = pick_by_chance(sky, row.item, width, point.x);
+    const Float2 around = floats_circle(column.place - 0.5F), from_zenith = floats_circle(0.5F * row.place);
     const Axes axes = sky_axes(sky);
     beams->unit = axes_to_world(&axes, float3(from_zenith.y * around.y, from_zenith.x, -from_zenith.y * around.x));
-    beams->density = texel_density(sky, place.z, from_zenith.y);
-    beams->light = float3_scale(float3_multiply(float3_from_points(colors), float3_of(sky->color)), 1 / beams->density);
+    beams->density = texel_density(sky, row.chance * column.chance, from_zenith.y);
+    beams->light = float3_scale(read_panorama(sky, column.place, row.place, (1U << LANES) - 1), 1 / beams->density);
 }
 
 /* Haze gathers near the horizon, hence the high power. */
@@ -122,9 +149,7 @@ void rl_find_daylight(const Setting *setting, const Float3 *direction, const Car
                       Float3 *radiance)
 {
     const Sky *sky = &setting->sky;
-    Float3 light = sky->image
-                       ? float3_multiply(meet_panorama(sky, *direction, cargo->density, bits), float3_of(sky->color))
-                       : meet_gradient(sky, *direction);
+    Float3 light = sky->image ? meet_panorama(sky, *direction, cargo->density, bits) : meet_gradient(sky, *direction);
     for (size_t i = 0; i < setting->suns.count; i++)
         if (setting->suns.items[i].radius > 0)
             light = float3_add(light, meet_sun(&setting->suns.items[i], *direction, cargo));
@@ -161,7 +186,7 @@ static void pick_from_places(const Setting *setting, const Source *source, const
 }
 
 void rl_pick_beams(const Setting *setting, const Source *source, const Sequence *sequence, const Vertex *vertex,
-                   unsigned bits, Beams *beams)
+                   Beams *beams)
 {
     if (source->kind == SOURCE_LAMP || source->kind == SOURCE_EMITTERS) {
         pick_from_places(setting, source, sequence, vertex, beams);
@@ -170,7 +195,7 @@ void rl_pick_beams(const Setting *setting, const Source *source, const Sequence 
     if (source->kind == SOURCE_SUNS)
         pick_from_suns(&setting->suns.items[source->first], source->count, sequence, vertex->cargo.sample, beams);
     else
-        pick_from_panorama(&setting->sky, draw_point(sequence, vertex->cargo.sample), bits, beams);
+        pick_from_panorama(&setting->sky, draw_point(sequence, vertex->cargo.sample), beams);
     beams->direction = wide3_from_floats(beams->unit);
     beams->tmax = (Wide){{doubles(INFINITY), doubles(INFINITY)}};
 }

@@ -117,8 +117,17 @@ SIMD_INLINE void arrive(const Queue *queue, const WaveHits *hits, size_t first, 
     vertex->cargo.range += floats_from_wide(t);
 }
 
+/* Slots ascend, and until paths begin to end they do so by one. */
 SIMD_INLINE void deposit(Wave *wave, unsigned bits, Ints slot, Float3 radiance)
 {
+    if (bits == (1U << LANES) - 1 && slot[LANES - 1] - slot[0] == LANES - 1) {
+#pragma GCC unroll 3
+        for (int channel = 0; channel < 3; channel++) {
+            const Floats sum = (Floats)ints_load(wave->radiance[channel] + slot[0]) + radiance.at[channel];
+            memcpy(wave->radiance[channel] + slot[0], &sum, sizeof sum);
+        }
+        return;
+    }
     FOR_EACH_LANE (lane, bits)
         for (int channel = 0; channel < 3; channel++)
             wave->radiance[channel][slot[lane]] += radiance.at[channel][lane];

@@ -23,6 +23,7 @@ typedef struct Exposure {
     Pass pass;
     size_t first_tile; /* of the pass; those before it were done by an earlier call */
     Worker *workers;
+    bool is_cancelled;
 } Exposure;
 
 /* Passes end at the same counts wherever a call starts, so that sums are rounded alike. */
@@ -51,11 +52,12 @@ static size_t tile_count(const RaylaneFilm *film)
 
 static bool report_pass(void *context, double done)
 {
-    const Exposure *exposure = context;
+    Exposure *exposure = context;
     const RaylaneProgress *progress = &exposure->setting->options.progress;
     const double rest = 1 - (double)exposure->first_tile / (double)tile_count(exposure->film);
     const double samples = exposure->pass.done + (1 - (1 - done) * rest) * exposure->pass.count;
-    return !progress->report || progress->report(progress->user, samples / exposure->share.count);
+    exposure->is_cancelled = progress->report && !progress->report(progress->user, samples / exposure->share.count);
+    return !exposure->is_cancelled;
 }
 
 /* Goes on from the first tile that has a pixel with the fewest samples. */
@@ -88,6 +90,9 @@ static PoolResult run_passes(Exposure *exposure, Pool *pool)
     PoolResult result = POOL_DONE;
     Pass *pass = &exposure->pass;
     for (find_place(exposure); result == POOL_DONE && pass->done < exposure->share.count; pass->done += pass->count) {
+        /* The pool ignores the answer to its last report. */
+        if (exposure->is_cancelled)
+            return POOL_CANCELLED;
         plan_pass(&exposure->setting->options, exposure->share, pass);
         result = rl_pool_run(pool,
                              &(PoolJob){expose_tile, exposure, tile_count(exposure->film) - exposure->first_tile,

@@ -11,14 +11,11 @@ typedef struct Chances {
     uint16_t *guides;
 } Chances;
 
-/* Returns the item, and stretches the fraction's place within it to a new fraction. */
-static inline int pick_by_chance(Chances chances, int count, float *fraction, float *chance)
+static inline int find_by_chance(Chances chances, int count, float fraction)
 {
-    int item = chances.guides[(int)((double)*fraction * count)];
-    while (chances.sums[item + 1] <= *fraction)
+    int item = chances.guides[(int)((double)fraction * count)];
+    while (chances.sums[item + 1] <= fraction)
         item++;
-    *chance = chances.sums[item + 1] - chances.sums[item];
-    *fraction = (*fraction - chances.sums[item]) / *chance;
     return item;
 }
 

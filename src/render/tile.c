@@ -73,16 +73,10 @@ static unsigned fill_wave(Easel *easel, unsigned place, const Pass *pass, bool i
     return place;
 }
 
-/* A NaN, which only a degenerate surface can give, counts as black. */
-static inline double usable(float radiance)
-{
-    return lesser(greater(radiance, 0), FLT_MAX);
-}
-
 static inline void read_slot(const Wave *wave, size_t slot, int channels, double values[SUMS])
 {
     for (int i = 0; i < 3; i++)
-        values[SUM_COLOR + i] = usable(wave->radiance[i][slot]);
+        values[SUM_COLOR + i] = wave->radiance[i][slot];
     if (channels < SUMS)
         return;
     const FirstHit *hit = &wave->first_hits[slot];
@@ -90,7 +84,7 @@ static inline void read_slot(const Wave *wave, size_t slot, int channels, double
     values[SUM_MATTE + RAYLANE_MATTE_SUBJECT] = hit->kind == SEES_SUBJECT;
     values[SUM_MATTE + RAYLANE_MATTE_GROUND] = is_ground;
     values[SUM_MATTE + RAYLANE_MATTE_LIT] = is_ground * (values[0] + values[1] + values[2]) / 3;
-    values[SUM_MATTE + RAYLANE_MATTE_UNSHADED] = usable(hit->unshaded);
+    values[SUM_MATTE + RAYLANE_MATTE_UNSHADED] = lesser(hit->unshaded, FLT_MAX);
     for (int i = 0; i < 3; i++) {
         values[SUM_COLOR + i] *= !is_ground;
         values[SUM_NORMAL + i] = is_ground ? 0 : hit->normal[i];
@@ -102,19 +96,21 @@ static inline __attribute__((always_inline)) void sum_wave(Easel *easel, const P
 {
     size_t slot = 0;
     for (const Cell *cell = easel->cells; cell < easel->cells + easel->cell_count; cell++) {
-        double sums[SUMS][4] = {0};
+        Pair sums[SUMS][2];
+        for (int i = 0; i < channels; i++)
+            sums[i][0] = sums[i][1] = (Pair){0};
         for (const Offset *offset = pass->offsets; offset < pass->offsets + pass->count; offset++) {
             double values[SUMS];
             read_slot(&easel->wave, slot++, channels, values);
 #pragma GCC unroll 3
             for (int i = 0; i < channels; i++)
-                for (int corner = 0; corner < 4; corner++)
-                    sums[i][corner] += offset->weights[corner] * values[i];
+                for (int row = 0; row < 2; row++)
+                    sums[i][row] += offset->weights[row] * values[i];
         }
 #pragma GCC unroll 3
         for (int i = 0; i < channels; i++)
             for (int corner = 0; corner < 4; corner++)
-                easel->sums[i][cell->y + corner / 2][cell->x + corner % 2] += sums[i][corner];
+                easel->sums[i][cell->y + corner / 2][cell->x + corner % 2] += sums[i][corner / 2][corner % 2];
     }
 }
 

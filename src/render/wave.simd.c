@@ -93,6 +93,16 @@ static void draw_sequences(Step *step)
         step->sources[source] = sequence_from_seed(split_seed(seed, SEED_SOURCES + source));
 }
 
+/* A NaN, which only a degenerate surface can give, counts as black. */
+static void make_finite(float *radiance, size_t count)
+{
+    for (size_t first = 0; first < count; first += LANES) {
+        const Floats given = (Floats)ints_load(radiance + first),
+                     finite = floats_only(floats_positive(given), floats_min(given, floats(FLT_MAX)));
+        memcpy(radiance + first, &finite, sizeof finite);
+    }
+}
+
 RaylaneStatus SIMD_NAME(rl_trace_wave)(Wave *wave, RaylaneError *error)
 {
     const Setting *setting = wave->setting;
@@ -110,5 +120,7 @@ RaylaneStatus SIMD_NAME(rl_trace_wave)(Wave *wave, RaylaneError *error)
         for (unsigned source = 0; source <= setting->source_count; source++)
             RL_TRY(rl_trace_shadows(wave, &wave->shadows[source], error));
     }
+    for (int channel = 0; channel < 3; channel++)
+        make_finite(wave->radiance[channel], wave->count);
     return RAYLANE_OK;
 }

@@ -79,6 +79,8 @@ typedef struct PlaneAxes {
 SIMD_INLINE PlaneAxes plane_axes(Pack3 normal)
 {
     const Doubles zero = doubles(0), one = doubles(1);
+    if (flags_bits(doubles_eq(doubles_abs(normal.x) + doubles_abs(normal.z), zero)) == WHOLE_PACK)
+        return (PlaneAxes){pack3(one, zero, zero), pack3(zero, zero, one)};
     const Pack3 n = pack3_unit(normal), size = pack3_abs(n);
     const Flags faces_x = doubles_lt(doubles_max(size.y, size.z), size.x);
     const Pack3 guide = pack3_select(faces_x, pack3(zero, zero, one), pack3(one, zero, zero));

@@ -9,15 +9,23 @@
 SIMD_INLINE Doubles doubles_turns(Doubles y, Doubles x)
 {
     const Doubles rise = doubles_abs(y), run = doubles_abs(x);
-    Doubles slope = doubles_min(rise, run) / doubles_max(doubles_max(rise, run), doubles(DBL_MIN));
-    /* Halving the angle twice leaves a slope below 0.2, where twelve terms of the series reach full precision. */
-    for (int halving = 0; halving < 2; halving++)
-        slope /= 1 + doubles_sqrt(1 + slope * slope);
-    Doubles series = doubles(0);
-#pragma GCC unroll 12
-    for (int power = 23; power > 0; power -= 2)
-        series = 1.0 / power - slope * slope * series;
-    Doubles turns = slope * series * (2 / PI);
+    /* Measuring from the nearest sixteenth of a turn leaves a slope below 0.2, where twelve terms of the series reach
+     * full precision. */
+    const Doubles low = doubles_min(rise, run), high = doubles_max(doubles_max(rise, run), doubles(DBL_MIN));
+    const Flags is_middling = doubles_lt(0.2 * high, low), is_steep = doubles_lt(0.67 * high, low);
+    const Doubles base =
+        doubles_select(is_steep, doubles(1), doubles_select(is_middling, doubles(0.41421356237309503), doubles(0)));
+    const Doubles start =
+        doubles_select(is_steep, doubles(0.125), doubles_select(is_middling, doubles(0.0625), doubles(0)));
+    const Doubles slope = (low - base * high) / (high + base * low), square = slope * slope;
+    /* Two chains are done in half the time of one. */
+    Doubles even = doubles(0), odd = doubles(0);
+#pragma GCC unroll 6
+    for (int power = 21; power > 0; power -= 4) {
+        even = 1.0 / power + square * square * even;
+        odd = 1.0 / (power + 2) + square * square * odd;
+    }
+    Doubles turns = start + slope * (even - square * odd) * (0.5 / PI);
     turns = doubles_select(doubles_lt(run, rise), 0.25 - turns, turns);
     turns = doubles_select(doubles_lt(x, doubles(0)), 0.5 - turns, turns);
     return doubles_copy_sign(turns, y);

@@ -118,3 +118,22 @@ SIMD_INLINE Pack3 normal_to_world(const Pairing *pairing, Pack3 normal)
     const Pack3 scaled = pack3_scale(normal, doubles_normalizer(pack3_reach(normal)));
     return pack3_select(flags_from_bits(pairing->placed), apply_columns(pairing->inverse, scaled), normal);
 }
+
+/* The object that all lanes of a pack have in an array of ids, or -1. Such a pack needs no gathering. */
+SIMD_INLINE int32_t common_object(const int32_t *ids)
+{
+    NarrowInts all;
+    memcpy(&all, ids, sizeof all);
+    return flags_bits(narrow_ints_negative(all == ids[0])) == WHOLE_PACK ? ids[0] : -1;
+}
+
+/* Sets all of the pairing for such a pack. `paired` is the object that it already holds, or -1. */
+SIMD_INLINE void pair_whole_pack(const Batch *batch, uint32_t pack, int32_t id, const int32_t *primitives,
+                                 int32_t *paired, Pairing *pairing)
+{
+    if (id != *paired)
+        pair_with_object(batch, *paired = id, pairing);
+    memcpy(pairing->probe.primitive, primitives, sizeof pairing->probe.primitive);
+    pairing->probe.live = WHOLE_PACK;
+    pair_pack(batch, pack, pairing);
+}

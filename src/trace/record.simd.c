@@ -10,67 +10,76 @@ SIMD_INLINE void write_number(char *to, double value, bool is_float)
         memcpy(to, &value, sizeof value);
 }
 
-SIMD_INLINE void scatter_as(Column to, const Doubles *values, int width, const Contact *contacts, unsigned count,
-                            bool is_float)
+SIMD_INLINE void scatter_as(Column to, const Doubles *values, int width, const size_t items[PACK], bool is_float)
 {
-    for (unsigned lane = 0; lane < count; lane++)
+#pragma GCC unroll 8
+    for (unsigned lane = 0; lane < PACK; lane++)
         for (int i = 0; i < width; i++)
-            write_number(to.data + contacts[lane].item * to.stride + i * (is_float ? sizeof(float) : sizeof(double)),
+            write_number(to.data + items[lane] * to.stride + i * (is_float ? sizeof(float) : sizeof(double)),
                          values[i][lane], is_float);
 }
 
-SIMD_INLINE void scatter(const Batch *batch, void *field, const Doubles *values, int width, const Contact *contacts,
-                         unsigned count)
+SIMD_INLINE void scatter(const Batch *batch, void *field, const Doubles *values, int width, const size_t items[PACK])
 {
     if (!field)
         return;
     const RaylanePrecision precision = batch->chunk->rays->precision;
     const Column to = column(batch->chunk->hits, field, width * precision_size(precision));
     if (precision == RAYLANE_FLOAT32)
-        scatter_as(to, values, width, contacts, count, true);
-    else if (count == PACK)
-        scatter_as(to, values, width, contacts, PACK, false);
+        scatter_as(to, values, width, items, true);
     else
-        scatter_as(to, values, width, contacts, count, false);
+        scatter_as(to, values, width, items, false);
 }
 
-static void write_surfaces(const Batch *batch, const Surface *surface, const Contact *contacts, unsigned count)
+/* Spare lanes repeat the first, and so write its record again. */
+SIMD_INLINE void write_surfaces(const Batch *batch, const Pairing *pairing, const RayPack *rays,
+                                const Crossing *crossing, const size_t items[PACK])
 {
     const RaylaneHits *hits = batch->chunk->hits;
-    scatter(batch, hits->position, surface->position.at, 3, contacts, count);
-    scatter(batch, hits->normal, surface->normal.at, 3, contacts, count);
-    scatter(batch, hits->u, &surface->u, 1, contacts, count);
-    scatter(batch, hits->v, &surface->v, 1, contacts, count);
-}
-
-static void describe_pack(Batch *batch, const Shape *shape, const Contact *contacts, unsigned count)
-{
-    Pairing pairing;
-    rl_pair_contacts(batch, contacts, count, &pairing);
-#define DISTANCE(lane) contacts[(lane) < count ? (lane) : 0].t
-    Crossing crossing = {.t = {EACH_IN_PACK(DISTANCE)}, .hit = pairing.probe.live};
-    for (unsigned lane = 0; lane < count; lane++)
-        crossing.front |= (unsigned)contacts[lane].front << lane;
-
-    const RayPack *rays = &pairing.world_rays;
+    const Shape *shape = rl_kernels.shapes[pairing->objects[0]->kind];
     Surface surface;
-    surface.wants_uv = batch->chunk->hits->u || batch->chunk->hits->v;
-    surface.position = pack3_along(rays->origin, rays->direction, crossing.t);
-    shape->describe(&pairing.probe, &crossing, &surface);
-    surface.normal = normal_to_world(&pairing, surface.normal);
+    surface.wants_uv = hits->u || hits->v;
+    surface.position = pack3_along(rays->origin, rays->direction, crossing->t);
+    shape->describe(&pairing->probe, crossing, &surface);
+    surface.normal = normal_to_world(pairing, surface.normal);
     if (shape->chart && surface.wants_uv)
         shape->chart(&surface);
 
     /* A triangle can be hit and yet too thin for doubles to give it a normal. */
-    const Doubles facing = doubles_select(flags_from_bits(crossing.front), doubles(1), doubles(-1));
+    const Doubles facing = doubles_select(flags_from_bits(crossing->front), doubles(1), doubles(-1));
     const Pack3 toward_ray =
         pack3_select(doubles_le(doubles(DBL_MIN), pack3_reach(surface.normal)), pack3_scale(surface.normal, facing),
                      pack3_scale(rays->direction, doubles(-1)));
     /* Adding zero turns -0 into 0. */
-    surface.normal = pack3_add(pack3_unit(toward_ray), pack3_of(vec3(0, 0, 0)));
-    surface.u = surface.wants_uv ? surface.u + 0.0 : doubles(0);
-    surface.v = surface.wants_uv ? surface.v + 0.0 : doubles(0);
-    write_surfaces(batch, &surface, contacts, count);
+    const Pack3 normal = pack3_add(pack3_unit(toward_ray), pack3_of(vec3(0, 0, 0)));
+    const Doubles u = surface.wants_uv ? surface.u + 0.0 : doubles(0),
+                  v = surface.wants_uv ? surface.v + 0.0 : doubles(0);
+    scatter(batch, hits->position, surface.position.at, 3, items);
+    scatter(batch, hits->normal, normal.at, 3, items);
+    scatter(batch, hits->u, &u, 1, items);
+    scatter(batch, hits->v, &v, 1, items);
+}
+
+static void describe_contacts(Batch *batch, const Shape *shape, const Contact *contacts, unsigned count)
+{
+    (void)shape;
+    Pairing pairing;
+    rl_pair_contacts(batch, contacts, count, &pairing);
+#define CONTACT(lane) contacts[(lane) < count ? (lane) : 0]
+#define DISTANCE(lane) CONTACT(lane).t
+#define ITEM(lane) CONTACT(lane).item
+    Crossing crossing = {.t = {EACH_IN_PACK(DISTANCE)}, .hit = pairing.probe.live};
+    for (unsigned lane = 0; lane < PACK; lane++)
+        crossing.front |= (unsigned)CONTACT(lane).front << lane;
+    write_surfaces(batch, &pairing, &pairing.world_rays, &crossing, (size_t[]){EACH_IN_PACK(ITEM)});
+#undef ITEM
+}
+
+static void describe_whole_pack(const Batch *batch, uint32_t pack, const Pairing *pairing, size_t first_item)
+{
+#define ITEM(lane) first_item + (lane)
+    const Crossing crossing = {((const Doubles *)batch->t)[pack], WHOLE_PACK, batch->fronts[pack]};
+    write_surfaces(batch, pairing, &batch->rays[pack], &crossing, (size_t[]){EACH_IN_PACK(ITEM)});
 }
 
 SIMD_INLINE void clear_as(Column to, int width, size_t first_item, uint32_t count, bool is_float)
@@ -104,13 +113,22 @@ static void describe_hits(Batch *batch, const uint32_t *rays, uint32_t first, ui
     clear(batch, hits->normal, 3, first_item, count);
     clear(batch, hits->u, 1, first_item, count);
     clear(batch, hits->v, 1, first_item, count);
-    batch->handler = describe_pack;
+    batch->handler = describe_contacts;
+    Pairing pairing;
+    int32_t paired = -1;
     for (uint32_t base = 0; base < count; base += 64) {
         uint64_t hitting = 0;
-        for (uint32_t i = base; i < base + 64 && i < count; i += PACK)
-            hitting |=
-                (uint64_t)flags_bits(~narrow_ints_negative(((const NarrowInts *)batch->object)[(first + i) / PACK]))
-                << (i - base);
+        for (uint32_t i = base; i < base + 64 && i < count; i += PACK) {
+            const uint32_t pack = (first + i) / PACK;
+            const int32_t common = rays || i + PACK > count ? -1 : common_object(batch->object + first + i);
+            if (common < 0) {
+                hitting |= (uint64_t)flags_bits(~narrow_ints_negative(((const NarrowInts *)batch->object)[pack]))
+                           << (i - base);
+                continue;
+            }
+            pair_whole_pack(batch, pack, common, batch->primitive + first + i, &paired, &pairing);
+            describe_whole_pack(batch, pack, &pairing, first_item + i);
+        }
         hitting &= count - base < 64 ? ((uint64_t)1 << (count - base)) - 1 : UINT64_MAX;
         for (; hitting; hitting &= hitting - 1) {
             const uint32_t i = base + (uint32_t)__builtin_ctzll(hitting), place = first + i;

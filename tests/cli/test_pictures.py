@@ -58,7 +58,7 @@ def draw(raylane, tmp_path):
 
 
 def test_png_without_a_tone_map_is_the_linear_picture_rounded_to_srgb(draw):
-    options = ("--size", "30x600", "--spp", "1", "--tone-map", "none")
+    options = ("--size", "4x4000", "--spp", "1", "--tone-map", "none")
     codes = read_png(draw(RAMP, "out.PNG", *options))
     assert len(np.unique(codes)) == 256
     assert np.abs(codes - srgb(read_pfm(draw(RAMP, "out.pfm", *options)))).max() < 0.5001

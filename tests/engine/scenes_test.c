@@ -111,7 +111,7 @@ TEST(float64_results_are_the_same_bits_everywhere)
         for (unsigned i = 0; i < COUNT(sizes); i++) {
             RaylaneScene *scene =
                 crowd_scene(&(RaylaneSceneOptions){.threads = 1 + (isa + i) % 3, .isa = isa}, OBJECTS, 1);
-            assert_int_equal(hash_results(scene, rays, sizes[i], steps[i]), 0x984b45a05a2a1b95);
+            assert_int_equal(hash_results(scene, rays, sizes[i], steps[i]), 0x205a8a1957e4ccfa);
             raylane_scene_destroy(scene);
         }
     }

@@ -141,7 +141,7 @@ static void check_source(Studio *studio, Density *density)
         Vertex vertex = {0};
         vertex.cargo.sample = samples_from(first);
         Beams beams;
-        rl_pick_beams(&setting, setting.sources, &sequence, &vertex, (1 << LANES) - 1, &beams);
+        rl_pick_beams(&setting, setting.sources, &sequence, &vertex, &beams);
         FOR_EACH_LANE (lane, mask_bits(floats_positive(beams.light.x)))
             count_pick(&tally, float3_lane(&beams.unit, lane));
         disagreeing += fabs(density(&setting, float3_lane(&beams.unit, 0)) / beams.density[0] - 1) > 0.01;

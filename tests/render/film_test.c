@@ -181,7 +181,7 @@ static Studio *set_awning(Studio *studio)
 {
     add_ground(studio, 0.5);
     assert_ok(raylane_add_disc(studio->scene, &(RaylaneDisc){{0, 4, 0}, {0, 1, 0}, 3}, NULL, NULL));
-    studio->options.samples = 1024;
+    studio->options.samples = 4096;
     return studio;
 }
 
