@@ -1,4 +1,5 @@
 /* From assimp's materials to ours. */
+#include "base/srgb.h"
 #include "io/assimp.h"
 
 #include <stdlib.h>
@@ -38,7 +39,7 @@ static Phong read_phong(Source source, bool is_3mf)
     double color[4] = {NAN, NAN, NAN, NAN};
     read_numbers(source, color, 4, AI_MATKEY_COLOR_DIFFUSE);
     for (int i = 0; i < 3; i++)
-        phong.diffuse.at[i] = is_3mf ? rl_linear_from_srgb(color[i]) : color[i];
+        phong.diffuse.at[i] = is_3mf ? linear_from_srgb(color[i]) : color[i];
     phong.opacity = color[3];
     read_numbers(source, &phong.opacity, 1, AI_MATKEY_OPACITY);
     read_numbers(source, phong.specular.at, 3, AI_MATKEY_COLOR_SPECULAR);

@@ -1,3 +1,4 @@
+#include "base/srgb.h"
 #include "io/model_draft.h"
 
 #include <stdlib.h>
@@ -40,11 +41,6 @@ RaylaneStatus rl_draft_set_corners(ModelDraft *draft, RaylaneAttributeUse use, s
     return RAYLANE_OK;
 }
 
-double rl_linear_from_srgb(double value)
-{
-    return value <= 0.04045 ? value / 12.92 : pow((value + 0.055) / 1.055, 2.4);
-}
-
 void rl_draft_decode_colors(ModelDraft *draft, float white, bool srgb)
 {
     float *values = draft->attributes[RAYLANE_ATTRIBUTE_COLOR].values.items;
@@ -57,13 +53,13 @@ void rl_draft_decode_colors(ModelDraft *draft, float white, bool srgb)
     }
     float of_byte[256];
     for (int i = 0; i < 256 && count > 0; i++)
-        of_byte[i] = (float)rl_linear_from_srgb(i / 255.0);
+        of_byte[i] = (float)linear_from_srgb(i / 255.0);
     for (size_t i = 0; i < count; i++) {
         const double value = i % 4 == 3 ? white : greater(lesser(values[i], white), 0);
         if (white == 255 && value == (int)value)
             values[i] = of_byte[(int)value];
         else
-            values[i] = (float)(srgb && value < white ? rl_linear_from_srgb(value / white) : value / white);
+            values[i] = (float)(srgb && value < white ? linear_from_srgb(value / white) : value / white);
     }
 }
 

@@ -39,9 +39,6 @@ RaylaneStatus rl_draft_add_value(ModelDraft *draft, RaylaneAttributeUse use, con
 RaylaneStatus rl_draft_set_corners(ModelDraft *draft, RaylaneAttributeUse use, size_t first_triangle,
                                    const uint32_t *indices);
 
-/* From a share of white as displays take it to a share of its light. */
-double rl_linear_from_srgb(double value);
-
 /* Makes the colours linear. They run from 0 to `white`, or to 255 if some are well above a `white` of 1; those are then
  * sRGB in any case. A NaN marks a vertex that has no colour. */
 void rl_draft_decode_colors(ModelDraft *draft, float white, bool srgb);

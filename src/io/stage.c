@@ -43,10 +43,10 @@ static RaylaneStatus add_studio_light(RaylaneLook *look, const Stage *stage, con
     const double height = vec3_dot(back, stage->axes.y);
     const double azimuth =
         fabs(height) > 0.999 ? 0 : atan2(vec3_dot(back, stage->axes.x), vec3_dot(back, stage->axes.z)) * 180 / PI;
-    RaylaneSun key = {.irradiance = {2.5, 2.5, 2.5}, .angle = 28, .caustics = true};
-    vec3_store(key.direction, vec3_scale(stage_bearing(stage, azimuth - 50, height < -0.5 ? -48 : 48), -1));
+    RaylaneSun key = {.irradiance = {2.3, 2.3, 2.3}, .angle = 28, .caustics = true};
+    vec3_store(key.direction, vec3_scale(stage_bearing(stage, azimuth - 55, height < -0.5 ? -54 : 54), -1));
     RL_TRY(raylane_add_sun(look, &key, error));
-    RaylaneSky dome = {RAYLANE_SKY_GRADIENT, {0.55, 0.55, 0.55}, {0.35, 0.35, 0.35}};
+    RaylaneSky dome = {RAYLANE_SKY_GRADIENT, {0.5, 0.5, 0.5}, {0.35, 0.35, 0.35}};
     vec3_store(dome.up, stage->axes.y);
     return raylane_set_sky(look, &dome, error);
 }

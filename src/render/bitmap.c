@@ -1,6 +1,7 @@
 #include "render/bitmap.h"
 
 #include "base/memory.h"
+#include "base/srgb.h"
 
 #include <stdlib.h>
 
@@ -14,11 +15,9 @@ static size_t level_bytes(const Bitmap *bitmap, const MipLevel *level)
 
 static void fill_decoding(Bitmap *bitmap)
 {
-    for (int code = 0; code < 256; code++) {
-        const double value = code / 255.0,
-                     linear = value <= 0.04045 ? value / 12.92 : pow((value + 0.055) / 1.055, 2.4);
-        bitmap->decoded[code] = (float)(bitmap->encoding == RAYLANE_ENCODING_SRGB ? linear : value);
-    }
+    for (int code = 0; code < 256; code++)
+        bitmap->decoded[code] =
+            (float)(bitmap->encoding == RAYLANE_ENCODING_SRGB ? linear_from_srgb(code / 255.0) : code / 255.0);
 }
 
 static void fill_encoding(const Bitmap *bitmap, uint8_t codes[ENCODING_CELLS + 1])

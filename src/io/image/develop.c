@@ -1,5 +1,7 @@
 #include "io/image/develop.h"
 
+#include "base/srgb.h"
+
 #include <float.h>
 #include <math.h>
 
@@ -11,11 +13,6 @@ typedef struct SrgbTable {
     uint8_t lowest_code[SRGB_CELLS];
     float next_code_from[256];
 } SrgbTable;
-
-static double linear_from_srgb(double encoded)
-{
-    return encoded <= 0.04045 ? encoded / 12.92 : pow((encoded + 0.055) / 1.055, 2.4);
-}
 
 static void fill_srgb_table(SrgbTable *table)
 {
