@@ -51,17 +51,19 @@ static void require_outputs(const Job *job)
         protect_document(&render_command, job->checkpoint, job->document);
 }
 
-/* A checkpoint may hold hours of work, so nothing is done to it that was not asked for. */
-static RaylaneStatus take_up_checkpoint(Job *job, RaylaneError *error)
+/* A checkpoint may hold hours of work, so one that is not to be continued is kept under another name. */
+static RaylaneStatus set_checkpoint_aside(const Job *job, RaylaneError *error)
 {
-    if (job->request.restart || access(job->checkpoint, F_OK) != 0)
+    if (job->request.resume || access(job->checkpoint, F_OK) != 0)
         return RAYLANE_OK;
-    if (job->request.resume)
-        return raylane_partial_load(job->checkpoint, &job->partial, error);
-    snprintf(error->message, sizeof error->message,
-             "%.800s holds an unfinished render; give --resume to continue it, or --restart to discard it",
-             job->checkpoint);
-    return RAYLANE_BAD_INPUT;
+    char aside[PATH_SIZE];
+    snprintf(aside, sizeof aside, "%s.checkpoint.old.exr", job->request.picture.path);
+    if (rename(job->checkpoint, aside) != 0) {
+        snprintf(error->message, sizeof error->message, "%.800s: cannot rename: %s", job->checkpoint, strerror(errno));
+        return RAYLANE_IO_FAILED;
+    }
+    print_warning("starting afresh, since --resume was not given; the unfinished render is now %s", aside);
+    return RAYLANE_OK;
 }
 
 static void remove_checkpoint(const Job *job)
@@ -106,17 +108,28 @@ static RaylaneStatus start_sitting(Job *job, RaylaneError *error)
     return request->resume || request->render.parts ? status : RAYLANE_OK;
 }
 
+/* Roughly: a path has a few rays, and a second on a few cores has ten million. */
+static double count_rays(const Request *request)
+{
+    const RaylaneRenderOptions *render = &request->render;
+    const double samples = (render->samples ? render->samples : RAYLANE_DEFAULT_SAMPLES) / fmax(render->parts, 1);
+    const double rays = 4.0 * request->width * request->height * request->frames * samples;
+    return request->time_limit > 0 ? fmin(rays, 1e7 * request->time_limit) : rays;
+}
+
 static RaylaneStatus prepare(Job *job, RaylaneError *error)
 {
     Request *request = &job->request;
     TRY(start_denoiser(&request->picture, error));
-    TRY(take_up_checkpoint(job, error));
+    if (request->resume && access(job->checkpoint, F_OK) == 0)
+        TRY(raylane_partial_load(job->checkpoint, &job->partial, error));
     TRY(load_document(&request->arguments, FOR_PICTURES, &job->document, error));
     choose_size(request, job->document);
     RaylaneCamera camera;
     TRY(raylane_document_stage(job->document, &request->stage, &camera, error));
     require_outputs(job);
     TRY(start_sitting(job, error));
+    raylane_scene_expect_rays(raylane_document_scene(job->document), count_rays(request));
     return raylane_scene_commit(raylane_document_scene(job->document), NULL, error);
 }
 
@@ -138,8 +151,9 @@ static RaylaneStatus start_film(Job *job, unsigned frame, RaylaneError *error)
         job->partial.layers = layers;
         return RAYLANE_OK;
     }
-    snprintf(error->message, sizeof error->message, "%.600s cannot be resumed: %.300s; --restart discards it",
-             job->checkpoint, difference.message);
+    snprintf(error->message, sizeof error->message,
+             "%.600s cannot be resumed: %.300s; leave out --resume to start afresh", job->checkpoint,
+             difference.message);
     return RAYLANE_BAD_INPUT;
 }
 
@@ -208,8 +222,7 @@ static RaylaneStatus render_frames(Job *job, RaylaneError *error)
 {
     Request *request = &job->request;
     const unsigned first = job->partial.frame < request->frames ? job->partial.frame : 0;
-    if (request->restart)
-        remove_checkpoint(job);
+    TRY(set_checkpoint_aside(job, error));
     defer_interrupts();
     for (unsigned frame = first; frame < request->frames; frame++) {
         RaylaneCamera camera;

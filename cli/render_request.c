@@ -151,13 +151,11 @@ void parse_request(char **words, Request *request)
         {"--checkpoint", NULL, "SECONDS", "how often to save PATH.checkpoint.exr; 60 by default, 0 only on Ctrl-C",
          .number = &request->checkpoint_interval, 0, INFINITY},
         {"--resume", NULL, NULL, "continue from the checkpoint, if there is one", .flag = &request->resume},
-        {"--restart", NULL, NULL, "discard the checkpoint, if there is one", .flag = &request->restart},
+
         {"--part", NULL, "K/N", "render share K, from 1, of N shares of the samples, for raylane merge",
          .text = &given.part},
         {0}};
     request->arguments = parse_arguments(&render_command, options, words);
-    if (request->resume && request->restart)
-        exit_with_usage(&render_command, "give --resume or --restart, not both");
     if (given.size)
         read_size(given.size, request);
     read_stage(&given, request);

@@ -13,7 +13,7 @@ typedef struct Request {
     unsigned frames;                        /* 1 without a turntable */
     double time_limit;                      /* in seconds; 0 means none */
     double checkpoint_interval;             /* the same */
-    bool resume, restart;
+    bool resume;
 } Request;
 
 /* Exits on bad usage. */

@@ -13,8 +13,8 @@ typedef struct RaylaneDocumentOptions {
     const char *root;          /* as in RaylaneModelOptions */
 } RaylaneDocumentOptions;
 
-/* Reads a scene file (.yaml or .yml) or a model. A model becomes object 0, in its file's own coordinates, with nothing
- * added. The scene is not yet committed. `options` may be null. */
+/* Reads a scene file (.yaml or .yml) or a model. A model becomes object 0, or for glTF an object for each placed mesh,
+ * in its file's own coordinates, with nothing added. The scene is not yet committed. `options` may be null. */
 RAYLANE_API RaylaneStatus raylane_document_load(const char *path, const RaylaneDocumentOptions *options,
                                                 RaylaneDocument **document, RaylaneError *error);
 

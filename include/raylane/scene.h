@@ -33,6 +33,10 @@ RAYLANE_API void raylane_scene_destroy(RaylaneScene *scene);
 RAYLANE_API RaylaneStatus raylane_scene_commit(RaylaneScene *scene, const RaylaneProgress *progress,
                                                RaylaneError *error);
 
+/* Tells the scene about how many rays are to come. Until it is told again, commits then build meshes at high quality if
+ * that is likely to pay. */
+RAYLANE_API void raylane_scene_expect_rays(RaylaneScene *scene, double count);
+
 /* An affine map: world = rows * (x, y, z, 1). Mirrors and uneven scales are fine; it must be invertible. */
 typedef struct RaylaneTransform {
     double rows[3][4];
@@ -145,6 +149,9 @@ typedef struct RaylaneSceneInfo {
     RaylaneIsa isa;      /* the one in use */
     unsigned threads;
 } RaylaneSceneInfo;
+
+/* The `bounds` of that alone, without measuring areas. */
+RAYLANE_API void raylane_scene_bounds(const RaylaneScene *scene, double bounds[2][3]);
 
 /* Measures the scene, in time that grows with its triangles. It need not be committed. */
 RAYLANE_API RaylaneSceneInfo raylane_scene_info(const RaylaneScene *scene);

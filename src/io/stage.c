@@ -86,10 +86,11 @@ static RaylaneStatus stage_document(RaylaneDocument *document, const RaylaneStag
     if (!vec3_is_finite(up) || !isfinite(options->turn))
         return rl_bad_input(error, "a stage's up and turn must be finite");
     RL_TRY(rl_check_range(options->aspect, 0, DBL_MAX, "a stage's aspect", error));
-    const RaylaneSceneInfo info = raylane_scene_info(document->scene);
+    double bounds[2][3];
+    raylane_scene_bounds(document->scene, bounds);
     const Stage stage = {options,
                          basis_upright(vec3_reach(up) > 0 ? vec3_unit(up) : document->up),
-                         {vec3_load(info.bounds[0]), vec3_load(info.bounds[1])}};
+                         {vec3_load(bounds[0]), vec3_load(bounds[1])}};
     RL_TRY(rl_choose_view(document, &stage, camera, error));
     if (!document->is_staged)
         RL_TRY(furnish(document, &stage, camera, error));

@@ -28,15 +28,17 @@ static void fill_encoding(const Bitmap *bitmap, uint8_t codes[ENCODING_CELLS + 1
     }
 }
 
-static void copy_texels(const RaylaneBitmap *source, Bitmap *bitmap)
+static inline Quad bitmap_texel(const Bitmap *bitmap, const MipLevel *level, int x, int y)
 {
-    const size_t bytes = level_bytes(bitmap, bitmap->levels);
-    memcpy(bitmap->levels->texels, source->pixels, bytes);
-    if (bitmap->encoding != RAYLANE_ENCODING_FLOAT)
-        return;
-    float *values = bitmap->levels->texels;
-    for (size_t i = 0; i < bytes / sizeof(float); i++)
-        values[i] = values[i] > 0 && values[i] <= FLT_MAX ? values[i] : 0;
+    const size_t index = (size_t)y * level->width + x;
+    if (bitmap->encoding == RAYLANE_ENCODING_FLOAT) {
+        Quad texel;
+        memcpy(&texel, (const float *)level->texels + 4 * index, sizeof texel);
+        return (Quad)((QuadInts)texel & (texel > 0) & (texel <= FLT_MAX));
+    }
+    const uint8_t *bytes = (const uint8_t *)level->texels + 4 * index;
+    return (Quad){bitmap->decoded[bytes[0]], bitmap->decoded[bytes[1]], bitmap->decoded[bytes[2]],
+                  (float)bytes[3] / 255};
 }
 
 /* Averages in linear light. */
@@ -61,26 +63,45 @@ static void halve(const Bitmap *bitmap, const MipLevel *from, const MipLevel *to
 }
 
 /* Sets the levels' sizes, and returns the bytes of their texels. */
-static size_t plan_levels(const RaylaneBitmap *source, bool wants_mip_maps, Bitmap *plan)
+static size_t plan_levels(const RaylaneBitmap *source, Bitmap *plan)
 {
     size_t bytes = 0;
     for (MipLevel level = {(int)source->width, (int)source->height};;
          level = (MipLevel){(level.width + 1) / 2, (level.height + 1) / 2}) {
         plan->levels[plan->level_count++] = level;
         bytes += level_bytes(plan, &level);
-        if (!wants_mip_maps || (level.width == 1 && level.height == 1))
+        if (level.width == 1 && level.height == 1)
             return bytes;
     }
 }
 
-RaylaneStatus rl_bitmap_create(const RaylaneBitmap *source, bool wants_mip_maps, Bitmap **bitmap, RaylaneError *error)
+static RaylaneStatus check_bitmap(const RaylaneBitmap *source, RaylaneError *error)
 {
-    RL_TRY(raylane_check_image_size(source->width, source->height, error));
     if (!source->pixels || (unsigned)source->encoding > RAYLANE_ENCODING_FLOAT)
         return rl_bad_input(error, "a bitmap needs pixels in a known encoding");
+    return raylane_check_image_size(source->width, source->height, error);
+}
+
+RaylaneStatus rl_bitmap_to_floats(const RaylaneBitmap *source, Quad **texels, RaylaneError *error)
+{
+    RL_TRY(check_bitmap(source, error));
+    Bitmap view = {source->encoding, .levels = {{(int)source->width, (int)source->height, source->pixels}}};
+    fill_decoding(&view);
+    Quad *texel = *texels = rl_allocate((size_t)source->width * source->height, sizeof(Quad));
+    if (!texel)
+        return rl_no_memory(error);
+    for (int y = 0; y < view.levels->height; y++)
+        for (int x = 0; x < view.levels->width; x++)
+            *texel++ = bitmap_texel(&view, view.levels, x, y);
+    return RAYLANE_OK;
+}
+
+RaylaneStatus rl_bitmap_create(const RaylaneBitmap *source, Bitmap **bitmap, RaylaneError *error)
+{
+    RL_TRY(check_bitmap(source, error));
     Bitmap plan = {source->encoding};
     const size_t header = round_up(sizeof plan, CACHE_LINE);
-    char *block = rl_allocate(1, header + plan_levels(source, wants_mip_maps, &plan));
+    char *block = rl_allocate(1, header + plan_levels(source, &plan));
     if (!block)
         return rl_no_memory(error);
 
@@ -88,7 +109,7 @@ RaylaneStatus rl_bitmap_create(const RaylaneBitmap *source, bool wants_mip_maps,
     fill_decoding(&plan);
     fill_encoding(&plan, codes);
     plan.levels->texels = block + header;
-    copy_texels(source, &plan);
+    memcpy(plan.levels->texels, source->pixels, level_bytes(&plan, plan.levels));
     for (MipLevel *level = plan.levels + 1; level < plan.levels + plan.level_count; level++) {
         level->texels = (char *)level[-1].texels + level_bytes(&plan, level - 1);
         halve(&plan, level - 1, level, codes);

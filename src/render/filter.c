@@ -33,19 +33,12 @@ static Float2 point_in_block(uint64_t seed, uint32_t sample, unsigned bits)
                     fraction(reverse_bits(scramble((Words){y}, sequence.y)))};
 }
 
-/* Spreads (0, 1) over (-1, 1) with a tent's density. */
-static float tent(float share)
-{
-    const float centred = 2 * share - 1;
-    return copysignf(1 - sqrtf(1 - fabsf(centred)), centred);
-}
-
 Offset rl_find_offset(const RaylaneRenderOptions *options, uint32_t sample)
 {
     const Float2 point =
         point_in_block(split_seed(options->seed, SEED_OFFSETS), sample, block_bits(sample, options->samples));
     const double x = point.x[0], y = point.y[0];
     if (options->independent_pixels)
-        return (Offset){{{1}}, tent(point.x[0]), tent(point.y[0])};
+        return (Offset){{{1}}, spread_as_tent(point.x)[0], spread_as_tent(point.y)[0]};
     return (Offset){{{(1 - x) * (1 - y), x * (1 - y)}, {(1 - x) * y, x * y}}, point.x[0], point.y[0]};
 }

@@ -7,39 +7,36 @@ SIMD_INLINE Axes sky_axes(const Sky *sky)
     return (Axes){float3_of(sky->frame.x), float3_of(sky->frame.y), float3_of(sky->frame.z)};
 }
 
-/* Bilinearly. `x` and `y` are shares of the width and the height, from the top left. */
-static Float3 read_panorama(const Sky *sky, Floats x, Floats y, unsigned bits)
+typedef struct SkyLight {
+    Float3 radiance;
+    Floats density;
+} SkyLight;
+
+/* Bilinearly. `x` and `y` are shares of the width and the height, from the top left, and `girth` is that of the circle
+ * of latitude. */
+static SkyLight read_panorama(const Sky *sky, Floats x, Floats y, Floats girth, unsigned bits)
 {
-    const Bitmap *image = sky->image;
-    const MipLevel *level = image->levels;
-    x = floats_only(floats_le(floats(0), x), floats_min(x, floats(1))) * (float)level->width + 0.5F;
-    y = floats_only(floats_le(floats(0), y), floats_min(y, floats(1))) * (float)level->height + 0.5F;
+    x = floats_only(floats_le(floats(0), x), floats_min(x, floats(1))) * (float)sky->width + 0.5F;
+    y = floats_only(floats_le(floats(0), y), floats_min(y, floats(1))) * (float)sky->height + 0.5F;
     const Ints column = ints_from_floats(x), row = ints_from_floats(y);
     const Floats across = x - floats_from_ints(column), down = y - floats_from_ints(row);
-    const Ints left = ints_select(ints_eq(column, ints(0)), ints(level->width), column) - 1,
-               right = ints_select(ints_eq(column, ints(level->width)), ints(0), column);
-    const Ints above = ints_select(ints_eq(row, ints(0)), row, row - 1),
-               below = ints_select(ints_eq(row, ints(level->height)), row - 1, row);
-    Quad colors[LANES] = {0};
+    const Ints left = ints_select(ints_eq(column, ints(0)), ints(sky->width), column) - 1,
+               right = ints_select(ints_eq(column, ints(sky->width)), ints(0), column);
+    const Ints above = sky->width * ints_select(ints_eq(row, ints(0)), row, row - 1),
+               below = sky->width * ints_select(ints_eq(row, ints(sky->height)), row - 1, row);
+    Quad texels[LANES] = {0};
     FOR_EACH_LANE (lane, bits)
-        colors[lane] = quad_bilinear(bitmap_texel(image, level, left[lane], above[lane]),
-                                     bitmap_texel(image, level, right[lane], above[lane]),
-                                     bitmap_texel(image, level, left[lane], below[lane]),
-                                     bitmap_texel(image, level, right[lane], below[lane]), across[lane], down[lane]);
-    return float3_multiply(float3_from_points(colors), float3_of(sky->color));
-}
-
-static inline float chance_at(Chances chances, int count, float share, int *item)
-{
-    *item = (int)lesser(greater(share * (float)count, 0), count - 1);
-    return chances.sums[*item + 1] - chances.sums[*item];
-}
-
-/* From the chance of a texel, where the circle of its latitude has that girth. */
-SIMD_INLINE Floats texel_density(const Sky *sky, Floats chance, Floats girth)
-{
-    const MipLevel *level = sky->image->levels;
-    return chance * ((float)level->width * (float)level->height / (2 * PI_F * PI_F)) / floats_max(girth, floats(1e-9F));
+        texels[lane] = quad_bilinear(sky->image[above[lane] + left[lane]], sky->image[above[lane] + right[lane]],
+                                     sky->image[below[lane] + left[lane]], sky->image[below[lane] + right[lane]],
+                                     across[lane], down[lane]);
+#define LOW(lane) texels[lane][3]
+#define HIGH(lane) texels[PACK + (lane)][3]
+    const Floats chance = {EACH_IN_PACK(LOW), EACH_IN_PACK(HIGH)};
+#undef LOW
+#undef HIGH
+    return (SkyLight){float3_multiply(float3_from_points(texels), float3_of(sky->color)),
+                      chance * ((float)sky->width * (float)sky->height / (2 * PI_F * PI_F)) /
+                          floats_max(girth, floats(1e-9F))};
 }
 
 static Float3 meet_panorama(const Sky *sky, Float3 direction, Floats path_density, unsigned bits)
@@ -47,26 +44,14 @@ static Float3 meet_panorama(const Sky *sky, Float3 direction, Floats path_densit
     const Axes axes = sky_axes(sky);
     const Float3 local = axes_from_world(&axes, direction);
     const Floats girth = floats_sqrt(local.x * local.x + local.z * local.z);
-    const Floats x = 0.5F + floats_turns(local.x, -local.z), y = 2 * floats_turns(girth, local.y);
-    const MipLevel *level = sky->image->levels;
-    Floats chance = {0};
-    FOR_EACH_LANE (lane, sky->texels.sums ? bits : 0) {
-        int row, column;
-        const float of_row = chance_at(sky_chances(sky, level->height), level->height, y[lane], &row);
-        chance[lane] = of_row * chance_at(sky_chances(sky, row), level->width, x[lane], &column);
-    }
-    return float3_scale(read_panorama(sky, x, y, bits),
-                        share_of_light(path_density, texel_density(sky, chance, girth)));
+    const SkyLight light =
+        read_panorama(sky, 0.5F + floats_turns(local.x, -local.z), 2 * floats_turns(girth, local.y), girth, bits);
+    return float3_scale(light.radiance, share_of_light(path_density, light.density));
 }
 
-/* One item from each lane's own row of chances. */
-typedef struct Picks {
-    Ints item;
-    Floats place; /* within the row, from 0 to 1 */
-    Floats chance;
-} Picks;
-
-SIMD_INLINE Picks pick_by_chance(const Sky *sky, Ints rows, int count, Floats fractions)
+/* Picks an item from each lane's own row of chances, and returns a place under the tent around it, as a share of the
+ * row. The density is then bilinear, as the radiance is. */
+SIMD_INLINE Floats pick_by_chance(const Sky *sky, Ints rows, int count, Floats fractions, Ints *picked)
 {
     int32_t items[LANES];
     Quad sums[LANES];
@@ -77,21 +62,24 @@ SIMD_INLINE Picks pick_by_chance(const Sky *sky, Ints rows, int count, Floats fr
         sums[lane] = (Quad){chances.sums[item], chances.sums[item + 1]};
     }
     const Float3 ends = float3_from_points(sums);
-    const Floats chance = ends.y - ends.x;
-    return (Picks){ints_load(items),
-                   (floats_from_ints(ints_load(items)) + (fractions - ends.x) / chance) / (float)count, chance};
+    *picked = ints_load(items);
+    return (floats_from_ints(*picked) + 0.5F + spread_as_tent((fractions - ends.x) / (ends.y - ends.x))) / (float)count;
 }
 
 static void pick_from_panorama(const Sky *sky, Float2 point, Beams *beams)
 {
-    const int width = sky->image->levels->width, height = sky->image->levels->height;
-    const Picks row = pick_by_chance(sky, ints(height), height, point.y),
-                column = pick_by_chance(sky, row.item, width, point.x);
-    const Float2 around = floats_circle(column.place - 0.5F), from_zenith = floats_circle(0.5F * row.place);
+    Ints row, column;
+    Floats y = pick_by_chance(sky, ints(sky->height), sky->height, point.y, &row);
+    Floats x = pick_by_chance(sky, row, sky->width, point.x, &column);
+    /* Tents fold back at the poles, and go round at the seam. */
+    y = floats_min(floats_abs(y), 2 - y);
+    x += floats_only(floats_lt(x, floats(0)), floats(1)) - floats_only(floats_lt(floats(1), x), floats(1));
+    const Float2 around = floats_circle(x - 0.5F), from_zenith = floats_circle(0.5F * y);
     const Axes axes = sky_axes(sky);
+    const SkyLight light = read_panorama(sky, x, y, from_zenith.y, (1U << LANES) - 1);
     beams->unit = axes_to_world(&axes, float3(from_zenith.y * around.y, from_zenith.x, -from_zenith.y * around.x));
-    beams->density = texel_density(sky, row.chance * column.chance, from_zenith.y);
-    beams->light = float3_scale(read_panorama(sky, column.place, row.place, (1U << LANES) - 1), 1 / beams->density);
+    beams->density = light.density;
+    beams->light = float3_only(floats_positive(light.density), float3_scale(light.radiance, 1 / light.density));
 }
 
 /* Haze gathers near the horizon, hence the high power. */

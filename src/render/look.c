@@ -50,7 +50,7 @@ RaylaneStatus raylane_add_bitmap(RaylaneLook *look, const RaylaneBitmap *bitmap,
         return rl_no_memory(error);
     Bitmap *made;
     const FloatMode callers = float_mode_enter();
-    const RaylaneStatus status = rl_bitmap_create(bitmap, true, &made, error);
+    const RaylaneStatus status = rl_bitmap_create(bitmap, &made, error);
     float_mode_leave(callers);
     RL_TRY(status);
     look->blocks.items[look->blocks.count++] = made;

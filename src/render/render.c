@@ -29,10 +29,7 @@ typedef struct Exposure {
 /* Passes end at the same counts wherever a call starts, so that sums are rounded alike. */
 static unsigned end_of_pass(unsigned done)
 {
-    unsigned goal = done == 0 ? 1 : 4;
-    while (goal <= done && goal < MOST_IN_A_PASS)
-        goal *= 2;
-    return goal > done ? goal : (unsigned)round_up(done + 1, MOST_IN_A_PASS);
+    return done < 1 ? 1 : done < 4 ? 4 : done < 16 ? 16 : (unsigned)round_up(done + 1, MOST_IN_A_PASS);
 }
 
 static bool expose_tile(void *context, size_t tile, unsigned thread)

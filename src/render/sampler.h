@@ -85,3 +85,10 @@ SIMD_INLINE Float2 point_on_disc(Float2 point)
     const Floats radius = floats_sqrt(point.x);
     return (Float2){radius * circle.x, radius * circle.y};
 }
+
+/* From (0, 1) to (-1, 1), with a tent's density. */
+SIMD_INLINE Floats spread_as_tent(Floats share)
+{
+    const Floats centred = 2 * share - 1;
+    return floats_times_sign(1 - floats_sqrt(1 - floats_abs(centred)), centred);
+}

@@ -10,8 +10,9 @@ static const double least_footprint = 1.0 / 16;
 
 static double default_ao_distance(const RaylaneScene *scene)
 {
-    const RaylaneSceneInfo info = raylane_scene_info(scene);
-    const Vec3 size = vec3_sub(vec3_load(info.bounds[1]), vec3_load(info.bounds[0]));
+    double bounds[2][3];
+    raylane_scene_bounds(scene, bounds);
+    const Vec3 size = vec3_sub(vec3_load(bounds[1]), vec3_load(bounds[0]));
     return size.x >= 0 ? vec3_length(size) / 4 : INFINITY;
 }
 

@@ -31,36 +31,24 @@ static double row_girth(int row, int height)
     return sin(PI * (row + 0.5) / height);
 }
 
-/* Over the sphere, times the texels that it would take to fill it at their size on the equator. */
-static double total_brightness(const Bitmap *image, double *area)
+static Quad *sky_row(const Sky *sky, int y)
 {
-    const MipLevel *level = image->levels;
-    double total = 0;
-    *area = 0;
-    for (int y = 0; y < level->height; y++) {
-        double sum = 0;
-        for (int x = 0; x < level->width; x++)
-            sum += brightness(bitmap_texel(image, level, x, y));
-        total += sum * row_girth(y, level->height);
-        *area += level->width * row_girth(y, level->height);
-    }
-    return total;
+    return &sky->image[(size_t)y * sky->width];
 }
 
-/* Bilinear reading spreads an eighth of a texel to each side. Only what exceeds the mean is picked, since scattered
- * rays find the rest: Karlik and others, "MIS Compensation", 2019. */
-static void weigh_row(const Bitmap *image, int y, float mean, float *columns, float *weights)
+/* Weighted by the texels' sizes, whose sum is `area`. */
+static double total_brightness(const Sky *sky, double *area)
 {
-    const MipLevel *level = image->levels;
-    const int above = y - (y > 0), below = y + (y + 1 < level->height), width = level->width;
-    for (int x = 0; x < width; x++)
-        columns[x + 1] =
-            brightness(0.75F * bitmap_texel(image, level, x, y) + 0.125F * bitmap_texel(image, level, x, above) +
-                       0.125F * bitmap_texel(image, level, x, below));
-    columns[0] = columns[width];
-    columns[width + 1] = columns[1];
-    for (int x = 0; x < width; x++)
-        weights[x] = (float)greater(0.75F * columns[x + 1] + 0.125F * columns[x] + 0.125F * columns[x + 2] - mean, 0);
+    double total = 0;
+    *area = 0;
+    for (int y = 0; y < sky->height; y++) {
+        double sum = 0;
+        for (int x = 0; x < sky->width; x++)
+            sum += brightness(sky_row(sky, y)[x]);
+        total += sum * row_girth(y, sky->height);
+        *area += sky->width * row_girth(y, sky->height);
+    }
+    return total;
 }
 
 static void drop_chances(Sky *sky)
@@ -70,27 +58,42 @@ static void drop_chances(Sky *sky)
     sky->texels = (Chances){0};
 }
 
+/* Only what exceeds the mean is picked, since scattered rays find the rest: Karlik and others, "MIS Compensation",
+ * 2019. Returns that share of the light. */
+static double fill_all_chances(const Sky *sky, float *weights, float *rows)
+{
+    double area;
+    const double total = total_brightness(sky, &area), mean = total / area;
+    for (int y = 0; y < sky->height; y++) {
+        for (int x = 0; x < sky->width; x++)
+            weights[x] = (float)greater(brightness(sky_row(sky, y)[x]) - mean, 0);
+        rows[y] = (float)(fill_chances(weights, sky->width, sky_chances(sky, y)) * row_girth(y, sky->height) /
+                          greater(total, DBL_MIN));
+    }
+    return fill_chances(rows, sky->height, sky_chances(sky, sky->height));
+}
+
+static float chance_of(Chances chances, int item)
+{
+    return chances.sums[item + 1] - chances.sums[item];
+}
+
 static RaylaneStatus weigh_texels(Sky *sky, RaylaneError *error)
 {
-    const int width = sky->image->levels->width, height = sky->image->levels->height;
-    const size_t entries = ((size_t)width + 2) * height + 1;
+    const size_t entries = ((size_t)sky->width + 2) * sky->height + 1;
     sky->texels = (Chances){rl_allocate(entries, sizeof(float)), rl_allocate(entries, sizeof(uint16_t))};
-    float *columns = calloc(2 * (size_t)width + 2 + height, sizeof(float));
-    if (!sky->texels.sums || !sky->texels.guides || !columns) {
-        free(columns);
+    float *weights =
+        sky->texels.sums && sky->texels.guides ? calloc((size_t)sky->width + sky->height, sizeof(float)) : NULL;
+    if (!weights)
         return rl_no_memory(error);
-    }
-    float *weights = columns + width + 2, *rows = weights + width;
-    double area;
-    const double total = total_brightness(sky->image, &area);
-    for (int y = 0; y < height; y++) {
-        weigh_row(sky->image, y, (float)(total / area), columns, weights);
-        rows[y] =
-            (float)(fill_chances(weights, width, sky_chances(sky, y)) * row_girth(y, height) / greater(total, DBL_MIN));
-    }
-    if (fill_chances(rows, height, sky_chances(sky, height)) < least_picked_share)
+    const bool is_picked = fill_all_chances(sky, weights, weights + sky->width) >= least_picked_share;
+    free(weights);
+    for (int y = 0; y < sky->height; y++)
+        for (int x = 0; x < sky->width; x++)
+            sky_row(sky, y)[x][3] =
+                is_picked ? chance_of(sky_chances(sky, sky->height), y) * chance_of(sky_chances(sky, y), x) : 0;
+    if (!is_picked)
         drop_chances(sky);
-    free(columns);
     return RAYLANE_OK;
 }
 
@@ -115,7 +118,9 @@ RaylaneStatus rl_sky_create(const RaylaneSky *given, Sky *sky, RaylaneError *err
         sky->haze = vec3_sub(vec3_load(given->horizon), sky->color);
     if (given->type != RAYLANE_SKY_IMAGE)
         return RAYLANE_OK;
-    RL_TRY(rl_bitmap_create(given->image, false, &sky->image, error));
+    RL_TRY(rl_bitmap_to_floats(given->image, &sky->image, error));
+    sky->width = (int)given->image->width;
+    sky->height = (int)given->image->height;
     const RaylaneStatus status = weigh_texels(sky, error);
     if (status != RAYLANE_OK)
         rl_sky_free(sky);

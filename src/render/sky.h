@@ -21,9 +21,10 @@ static inline int find_by_chance(Chances chances, int count, float fraction)
 
 typedef struct Sky {
     Vec3 color;
-    Vec3 haze;      /* the horizon's colour less the zenith's */
-    Basis frame;    /* y is up, and a panorama's middle is toward -z */
-    Bitmap *image;  /* may be null */
+    Vec3 haze;   /* the horizon's colour less the zenith's */
+    Basis frame; /* y is up, and a panorama's middle is toward -z */
+    Quad *image; /* may be null; red, green, blue, and the chance that the texel is picked */
+    int width, height;
     Chances texels; /* within each row of the image, and then of the rows; null if it is too even to be worth picking */
 } Sky;
 
@@ -33,6 +34,6 @@ void rl_sky_free(Sky *sky);
 /* Of the texels in a row or, for the row past the last, of the rows. */
 static inline Chances sky_chances(const Sky *sky, int row)
 {
-    const size_t width = (size_t)sky->image->levels->width;
+    const size_t width = (size_t)sky->width;
     return (Chances){sky->texels.sums + row * (width + 1), sky->texels.guides + row * width};
 }

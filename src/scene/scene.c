@@ -51,12 +51,32 @@ int32_t raylane_object_count(const RaylaneScene *scene)
     return (int32_t)scene->objects.count;
 }
 
+void raylane_scene_expect_rays(RaylaneScene *scene, double count)
+{
+    scene->expected_rays = count;
+}
+
+void raylane_scene_bounds(const RaylaneScene *scene, double bounds[2][3])
+{
+    const FloatMode callers = float_mode_enter();
+    Bounds all = bounds_empty();
+    for (size_t i = 0; i < scene->objects.count; i++) {
+        const Object *object = &scene->objects.items[i];
+        const Shape *shape = object_shape(scene, object);
+        if (!object->is_removed && shape->bounds)
+            all = bounds_union(all, shape->bounds(&object->data, &object_placement(object)->world_from_object));
+    }
+    vec3_store(bounds[0], all.min);
+    vec3_store(bounds[1], all.max);
+    float_mode_leave(callers);
+}
+
 RaylaneSceneInfo raylane_scene_info(const RaylaneScene *scene)
 {
     const FloatMode callers = float_mode_enter();
     RaylaneSceneInfo info = {
         .tree_bytes = scene->world.tree_bytes, .isa = scene->isa, .threads = rl_pool_size(scene->pool)};
-    Bounds bounds = bounds_empty();
+    raylane_scene_bounds(scene, info.bounds);
     for (size_t i = 0; i < scene->objects.count; i++) {
         const Object *object = &scene->objects.items[i];
         const Shape *shape = object_shape(scene, object);
@@ -67,14 +87,11 @@ RaylaneSceneInfo raylane_scene_info(const RaylaneScene *scene)
             info.unbounded_objects++;
             continue;
         }
-        const RaylaneTransform *transform = &object_placement(object)->world_from_object;
-        bounds = bounds_union(bounds, shape->bounds(&object->data, transform));
-        info.area += shape->area(&object->data, transform);
+        info.area += shape->area(&object->data, &object_placement(object)->world_from_object);
         if (object->kind == SHAPE_MESH)
             info.triangles += ((const Mesh *)object->data.block)->triangle_count;
     }
-    vec3_store(info.bounds[0], bounds.min);
-    vec3_store(info.bounds[1], bounds.max);
+
     float_mode_leave(callers);
     return info;
 }

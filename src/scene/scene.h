@@ -7,6 +7,7 @@ struct RaylaneScene {
     const Kernels *kernels;
     RaylaneIsa isa;
     RaylaneQuality quality;
+    double expected_rays;
     Pool *pool;
     RaylaneWarnings warnings;
     LIST(Object) objects;

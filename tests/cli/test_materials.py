@@ -53,7 +53,7 @@ def test_normals_and_normal_maps_turn_the_surface_toward_the_sun(show, tmp_path)
     light = sun((0, -0.6, -0.8))
     assert show("Kd 1", light=light).mean() == pytest.approx(0.8, abs=0.01)
     tilted = show("Kd 1", face="vn 0 0.6 0.8\nf 1//1 2//1 3//1 4//1", light=light).mean()
-    assert tilted == pytest.approx(1, abs=0.05)
+    assert tilted == pytest.approx(1, abs=0.001)
     assert show("Kd 1\nmap_Bump up.png", light=light).mean() == pytest.approx(1, abs=0.01)
 
 

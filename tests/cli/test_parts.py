@@ -190,14 +190,13 @@ def test_resumed_render_keeps_the_stored_samples(raylane, tmp_path):
     assert np.allclose(read_pfm(tmp_path / "out.pfm")[0, 0], [1, 2, 3])
 
 
-def test_checkpoint_is_discarded_only_on_request(raylane, stop, tmp_path):
+def test_checkpoint_is_never_lost_by_starting_something_else(raylane, stop, tmp_path):
     checkpoint = tmp_path / "out.pfm.checkpoint.exr"
     stop(signal.SIGKILL, checkpoint.exists, *ENDLESS)
     stored = checkpoint.read_bytes()
-    assert "give --resume" in raylane(*ENDLESS, status=1).stderr
     assert "with spp=16000000, not spp=1" in raylane(*ENDLESS, "--spp", "1", "--resume", status=1).stderr
     (tmp_path / "model.obj").write_text(MODEL + "f 3 2 1\n")
     assert "another scene" in raylane(*ENDLESS, "--resume", status=1).stderr
     assert checkpoint.read_bytes() == stored
-    raylane(*ENDLESS, "--spp", "1", "--restart")
-    assert not checkpoint.exists()
+    assert "starting afresh" in raylane(*ENDLESS, "--spp", "1").stderr
+    assert not checkpoint.exists() and (tmp_path / "out.pfm.checkpoint.old.exr").read_bytes() == stored

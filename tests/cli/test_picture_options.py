@@ -138,7 +138,6 @@ def test_no_output_replaces_a_file_that_the_scene_reads(raylane, tmp_path, optio
         (("--sky", "1,-2,3"), "from 0 up"),
         (("--view", "top", "--camera", "0"), "not both"),
         (("--ao-distance", "1"), "needs --mode ao"),
-        (("--resume", "--restart"), "not both"),
         (("--part", "0/2", "-o", "a.exr"), "K from 1 to N"),
         (("--part", "3/2", "-o", "a.exr"), "K from 1 to N"),
         (("--part", "1/2"), "needs an .exr"),

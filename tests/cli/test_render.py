@@ -77,15 +77,73 @@ def test_point_light_mirror_and_checker_keys_reach_the_renderer(render):
     assert not render(scene, "--bounces", "1").any()
 
 
+def test_sky_image_is_turned_and_tinted(render, tmp_path):
+    (tmp_path / "sky.pfm").write_bytes(b"Pf\n8 1\n-1\n" + np.repeat([1, 2, 3, 4], 2).astype("<f4").tobytes())
+    scene = "camera: {eye: [0, 0, 0], target: [1, 0, -1], fov: 1}\nobjects:\nsky: {image: sky.pfm, color: [1, 2, 0]%s}"
+    assert np.allclose(render(scene % ""), [3, 6, 0])
+    assert np.allclose(render(scene % ", turn: 90"), [4, 8, 0])
+    assert np.allclose(render(scene % "", "--sky", "sky.pfm"), 3)
+
+
+def test_missing_image_is_reported_at_its_place_only_for_a_picture(raylane, tmp_path):
+    (tmp_path / "scene.yaml").write_text("sky: {image: absent.hdr}\nobjects:")
+    assert "scene.yaml:1:14: absent.hdr" in raylane("render", "scene.yaml", status=1).stderr
+    raylane("info", "scene.yaml")
+
+
+def test_images_stand_for_a_materials_values(render, tmp_path):
+    (tmp_path / "two.pfm").write_bytes(b"PF\n2 1\n-1\n" + np.array([1, 0.5, 0, 0, 0.25, 1], "<f4").tobytes())
+    scene = """
+      camera: {eye: [0, 1, 0], view_height: 0.1}
+      sky: {color: 1}
+      objects: [{shape: plane, normal: [0, 1, 0], material: {%s}}]
+    """
+    image = "{image: two.pfm, filter: nearest, offset: 0.75, %s}"
+    assert np.allclose(render(scene % ("color: " + image % "factor: 0.5")), [0, 0.125, 0.5])
+    assert np.allclose(render(scene % ("color: 0, emission: " + image % "factor: 8")), [0, 2, 8])
+    assert np.allclose(render(scene % ("color: 0, cutoff: 0.5, opacity: " + image % "channel: green")), 1)
+    assert np.allclose(render(scene % ("color: 0, cutoff: 0.5, opacity: " + image % "channel: blue")), 0)
+
+
+def test_posed_camera_with_intrinsics_sets_the_size_and_sees_a_spot_light(raylane, tmp_path):
+    (tmp_path / "scene.yaml").write_text("""
+      camera:
+        pose: [[1, 0, 0, 0], [0, 0, -1, 10], [0, 1, 0, 0]]
+        intrinsics: {fx: 10, cx: 5, cy: 7, width: 20, height: 16}
+      lights: [{type: spot, position: [8, 4, -3], direction: [0, -1, 0], intensity: 16, angle: 50}]
+      objects: [{shape: plane, normal: [0, 1, 0], material: {color: 1}}]
+    """)
+    raylane("render", "scene.yaml", "-o", "out.pfm")
+    image = read_pfm(tmp_path / "out.pfm")[..., 0]
+    assert image.shape == (16, 20) and not image[:, :9].any()
+    assert image.argmax() == 4 * 20 + 13 and image.max() == pytest.approx(1 / math.pi, rel=0.05)
+
+
+def test_direct_mode_and_clamp_drop_what_bounces(render):
+    scene = """
+      camera: {eye: [0, 0, 1]}
+      lights: [{type: point, position: [0, 0, 0], intensity: 12.566370614}]
+      objects: [{shape: sphere, radius: 2, material: {color: 0.5}}]
+    """
+    assert np.allclose(render(scene, "--mode", "direct"), 0.5)
+    assert np.allclose(render(scene, "--bounces", "2", "--clamp", "0.1"), 0.6)
+
+
+def test_models_own_lights_do_not_burn_out_the_studio(render, outside_data):
+    image = render(None, outside_data / "gltf/LightsPunctualLamp/glTF/LightsPunctualLamp.gltf")
+    assert 0.1 < np.median(image) < 0.5
+
+
 def test_seed_alone_decides_the_built_in_picture(render):
     image = render(None, "--threads", "1")
     assert np.array_equal(image, render(None, "--threads", "3"))
     assert not np.array_equal(image, render(None, "--seed", "1"))
 
 
-def test_instruction_set_changes_no_pixel(raylane, tmp_path):
+@pytest.mark.parametrize("words", [(), *((path,) for path in EXAMPLES)], ids=str)
+def test_instruction_set_changes_no_pixel(raylane, tmp_path, words):
     for isa in ("baseline", "avx2", "avx512"):
-        raylane("render", "-o", f"{isa}.pfm", *QUICK, env={"RAYLANE_ISA": isa})
+        raylane("render", *words, "-o", f"{isa}.pfm", *QUICK, env={"RAYLANE_ISA": isa})
     assert len({path.read_bytes() for path in tmp_path.glob("*.pfm")}) == 1
 
 
