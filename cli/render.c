@@ -108,15 +108,6 @@ static RaylaneStatus start_sitting(Job *job, RaylaneError *error)
     return request->resume || request->render.parts ? status : RAYLANE_OK;
 }
 
-/* Roughly: a path has a few rays, and a second on a few cores has ten million. */
-static double count_rays(const Request *request)
-{
-    const RaylaneRenderOptions *render = &request->render;
-    const double samples = (render->samples ? render->samples : RAYLANE_DEFAULT_SAMPLES) / fmax(render->parts, 1);
-    const double rays = 4.0 * request->width * request->height * request->frames * samples;
-    return request->time_limit > 0 ? fmin(rays, 1e7 * request->time_limit) : rays;
-}
-
 static RaylaneStatus prepare(Job *job, RaylaneError *error)
 {
     Request *request = &job->request;
@@ -129,7 +120,6 @@ static RaylaneStatus prepare(Job *job, RaylaneError *error)
     TRY(raylane_document_stage(job->document, &request->stage, &camera, error));
     require_outputs(job);
     TRY(start_sitting(job, error));
-    raylane_scene_expect_rays(raylane_document_scene(job->document), count_rays(request));
     return raylane_scene_commit(raylane_document_scene(job->document), NULL, error);
 }
 

@@ -33,10 +33,6 @@ RAYLANE_API void raylane_scene_destroy(RaylaneScene *scene);
 RAYLANE_API RaylaneStatus raylane_scene_commit(RaylaneScene *scene, const RaylaneProgress *progress,
                                                RaylaneError *error);
 
-/* Tells the scene about how many rays are to come. Until it is told again, commits then build meshes at high quality if
- * that is likely to pay. */
-RAYLANE_API void raylane_scene_expect_rays(RaylaneScene *scene, double count);
-
 /* An affine map: world = rows * (x, y, z, 1). Mirrors and uneven scales are fine; it must be invertible. */
 typedef struct RaylaneTransform {
     double rows[3][4];

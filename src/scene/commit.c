@@ -28,19 +28,14 @@ static size_t triangle_count(const Object *object)
     return ((const Mesh *)object->data.block)->triangle_count;
 }
 
-/* Splitting costs about as much for a triangle as it saves on this many rays. */
-static const double rays_to_repay_splitting = 200;
-
-static RaylaneStatus build_mesh(const MeshBuilds *builds, const Object *object, const RaylaneProgress *progress,
+static RaylaneStatus build_mesh(const RaylaneScene *scene, const Object *object, const RaylaneProgress *progress,
                                 RaylaneError *error)
 {
-    const RaylaneScene *scene = builds->scene;
     Asset *asset = object->asset;
     if (asset->state == TREE_STALE) {
         scene->kernels->refit_triangle_tree(object->data.block, scene->pool, &asset->tree);
     } else {
-        const bool would_repay = scene->expected_rays > rays_to_repay_splitting * (double)builds->all_triangles;
-        const BuildOptions options = {scene->pool, progress, scene->quality == RAYLANE_QUALITY_HIGH || would_repay};
+        const BuildOptions options = {scene->pool, progress, scene->quality == RAYLANE_QUALITY_HIGH};
         free(asset->tree.rows);
         RL_TRY(scene->kernels->build_triangle_tree(object->data.block, &options, &asset->tree, error));
     }
@@ -53,7 +48,7 @@ static bool build_small_mesh(void *context, size_t item, unsigned worker)
 {
     (void)worker;
     const MeshBuilds *builds = context;
-    return build_mesh(builds, builds->small.items[item], NULL, NULL) == RAYLANE_OK;
+    return build_mesh(builds->scene, builds->small.items[item], NULL, NULL) == RAYLANE_OK;
 }
 
 static bool list_unbuilt(MeshBuilds *builds)
@@ -113,7 +108,7 @@ static RaylaneStatus build_meshes(const RaylaneScene *scene, Stage *stage, Rayla
             error);
     for (size_t i = 0; status == RAYLANE_OK && i < builds.large.count; i++) {
         begin_stage(stage, triangle_count(builds.large.items[i]));
-        status = build_mesh(&builds, builds.large.items[i], &progress, error);
+        status = build_mesh(scene, builds.large.items[i], &progress, error);
     }
     unlist(&builds.small);
     unlist(&builds.large);

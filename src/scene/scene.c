@@ -51,11 +51,6 @@ int32_t raylane_object_count(const RaylaneScene *scene)
     return (int32_t)scene->objects.count;
 }
 
-void raylane_scene_expect_rays(RaylaneScene *scene, double count)
-{
-    scene->expected_rays = count;
-}
-
 void raylane_scene_bounds(const RaylaneScene *scene, double bounds[2][3])
 {
     const FloatMode callers = float_mode_enter();

@@ -7,7 +7,6 @@ struct RaylaneScene {
     const Kernels *kernels;
     RaylaneIsa isa;
     RaylaneQuality quality;
-    double expected_rays;
     Pool *pool;
     RaylaneWarnings warnings;
     LIST(Object) objects;
