@@ -130,7 +130,7 @@ def test_lights_shine_down_their_nodes_z_with_their_own_intensity(render, light,
     gltf["extensions"] = {"KHR_lights_punctual": {"lights": [{**light, "intensity": 1000, "color": [1, 0.5, 0]}]}}
     gltf.root(translation=[0, 0, 2], extensions={"KHR_lights_punctual": {"light": 0}})
     head_on_camera(gltf)
-    picture = render(gltf, "--bounces", "1") * math.pi / 1000
+    picture = render(gltf, "--bounces", "1", "--sky", "0") * math.pi / 1000
     assert picture[8, 8] == pytest.approx([middle, middle / 2, 0], rel=0.03, abs=0.004)
     assert picture[8, 0] == pytest.approx([edge, edge / 2, 0], rel=0.03, abs=0.004)
 

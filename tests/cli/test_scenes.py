@@ -121,7 +121,7 @@ def test_way_of_saving_changes_nothing(info, save):
 
 def test_scenes_in_the_manual_load(info):
     scenes = re.findall(r"```yaml\n(.*?)```", (ROOT / "docs" / "scenes.md").read_text(), re.DOTALL)
-    assert [info(scene)["area"] for scene in scenes] == pytest.approx([4 * math.pi, 36])
+    assert [info(scene)["area"] for scene in scenes] == pytest.approx([4 * math.pi, 9 * math.pi, 36])
 
 
 def test_thousands_of_materials_and_anchors_load(info):
