@@ -40,7 +40,7 @@ typedef struct Caster {
     double *rows;     /* and they are written as these */
     size_t room;
     size_t *offsets;
-    size_t invalid_rays;
+    size_t invalid_rays, stalled_rays;
 } Caster;
 
 static bool make_room(void *user, size_t total, RaylaneHits *fields)
@@ -91,6 +91,7 @@ static RaylaneStatus cast_nearest(Caster *caster, const RaylaneRays *rays, size_
     if (status != RAYLANE_OK)
         return status;
     caster->invalid_rays += hits.invalid_rays;
+    caster->stalled_rays += hits.stalled_rays;
     for (*rows = 0; *rows < rays->count; ++*rows)
         fill_row(caster, *rows, first + *rows);
     return RAYLANE_OK;
@@ -108,6 +109,7 @@ static RaylaneStatus cast_through(Caster *caster, const RaylaneRays *rays, size_
     if (status != RAYLANE_OK)
         return status;
     caster->invalid_rays += all.invalid_rays;
+    caster->stalled_rays += all.stalled_rays;
     *rows = 0;
     for (size_t ray = 0; ray < rays->count; ray++)
         for (; *rows < all.offsets[ray + 1]; ++*rows)
@@ -146,6 +148,9 @@ static RaylaneStatus write_hits(Caster *caster, const RaylaneTable *rays, const 
     if (status == RAYLANE_OK && caster->invalid_rays)
         print_warning("%zu of %zu rays miss because they have a NaN, an infinite origin or direction, or no direction",
                       caster->invalid_rays, rays->rows);
+    if (status == RAYLANE_OK && caster->stalled_rays)
+        print_warning("marches through a field that ran out of steps, and count as hits there: %zu",
+                      caster->stalled_rays);
     free(caster->hits);
     free(caster->rows);
     free(caster->offsets);

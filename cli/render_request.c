@@ -130,7 +130,7 @@ void parse_request(char **words, Request *request)
          UINT32_MAX},
         {"--clamp", NULL, "X", "cap the light of each later bounce, against fireflies; 0, the default, is no cap",
          .number = &request->render.clamp, 0, INFINITY},
-        {"--mode", NULL, "path|direct|ao", "path tracing, or a preview by direct light or ambient occlusion",
+        {"--mode", NULL, "path|direct|ao|steps", "path tracing, a preview, or a heat map of marching",
          .choice = &given.mode},
         {"--ao-distance", NULL, "X", "how far occlusion reaches; a quarter of the scene's diagonal by default",
          .number = &request->render.ao_distance, DBL_MIN, INFINITY},

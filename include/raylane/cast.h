@@ -44,6 +44,8 @@ typedef struct RaylaneHits {
     void *v;
     size_t stride;       /* bytes from one item to the next in every field, for arrays of structs; 0 means packed */
     size_t invalid_rays; /* set by the call */
+    size_t stalled_rays; /* set by the call: marches through a field that ran out of steps, and count as hits there */
+    uint32_t *steps;     /* raylane_cast alone: how many steps each ray took through fields */
 } RaylaneHits;
 
 /* The nearest hit of each ray. */
@@ -53,6 +55,7 @@ RAYLANE_API RaylaneStatus raylane_cast(const RaylaneScene *scene, const RaylaneR
 typedef struct RaylaneOcclusion {
     bool *blocked;       /* one for each ray */
     size_t invalid_rays; /* set by the call */
+    size_t stalled_rays; /* set by the call, as in RaylaneHits */
 } RaylaneOcclusion;
 
 /* Whether each ray hits anything. */
@@ -67,6 +70,7 @@ typedef struct RaylaneAllHits {
     bool (*allocate)(void *user, size_t total, RaylaneHits *hits);
     void *user;
     size_t invalid_rays; /* set by the call */
+    size_t stalled_rays; /* set by the call, as in RaylaneHits */
 } RaylaneAllHits;
 
 /* Every point where each ray meets a surface, once, nearest first. */

@@ -15,7 +15,8 @@ enum {
 typedef enum RaylaneMode {
     RAYLANE_MODE_PATH,
     RAYLANE_MODE_DIRECT, /* one bounce with hard shadows and an unshadowed sky, also behind mirrors and glass */
-    RAYLANE_MODE_AO      /* ambient occlusion: the share of each surface's view that is open */
+    RAYLANE_MODE_AO,     /* ambient occlusion: the share of each surface's view that is open */
+    RAYLANE_MODE_STEPS   /* a heat map of the steps that the camera's rays take through fields */
 } RaylaneMode;
 
 typedef struct RaylaneRenderOptions {

@@ -71,3 +71,23 @@ RaylaneStatus rl_place(const RaylaneTransform *world_from_object, Placement *pla
         return rl_bad_input(error, "the transform flattens the object; it must be invertible, with no scale of zero");
     return RAYLANE_OK;
 }
+
+/* That is 1 over the root of the greatest eigenvalue of the inverse's Gram matrix. The trace of a high power bounds the
+ * eigenvalue from above. */
+double rl_least_stretch(const Placement *placement)
+{
+    RaylaneTransform power = {0};
+    for (int i = 0; i < 9; i++)
+        power.rows[i / 3][i % 3] = vec3_dot(vec3_load(placement->inverse[i / 3]), vec3_load(placement->inverse[i % 3]));
+    enum { SQUARINGS = 48 };
+    double traces[SQUARINGS], root = 1;
+    for (int step = 0; step < SQUARINGS; step++) {
+        const double trace = traces[step] = power.rows[0][0] + power.rows[1][1] + power.rows[2][2];
+        for (int i = 0; i < 9; i++)
+            power.rows[i / 3][i % 3] /= trace;
+        power = rl_transform_multiply(&power, &power);
+    }
+    for (int step = SQUARINGS; step-- > 0;)
+        root = sqrt(traces[step] * root);
+    return 1 / root;
+}

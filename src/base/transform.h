@@ -107,3 +107,6 @@ static inline Vec3 placement_normal_from_world(const Placement *placement, Vec3 
 }
 
 RaylaneStatus rl_place(const RaylaneTransform *world_from_object, Placement *placement, RaylaneError *error);
+
+/* The least factor by which it stretches any vector. */
+double rl_least_stretch(const Placement *placement);

@@ -53,5 +53,7 @@ RaylaneStatus rl_read_object_keys(ObjectEntry *entry, const char *what, const Ya
 /* Returns the status of adding the object, with a refusal placed at the value that it mentions or else at `key`. */
 RaylaneStatus rl_blame_object(const ObjectEntry *entry, const char *key, RaylaneStatus status);
 
+RaylaneStatus rl_add_field_object(ObjectEntry *entry);
+
 /* Reads the entry by its `shape` and adds it to the scene. */
 RaylaneStatus rl_add_shape(ObjectEntry *entry);

@@ -3,7 +3,6 @@
 #include "io/scene_yaml.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 static const YamlNode *find(const ObjectEntry *entry, const char *key)
 {
@@ -155,8 +154,8 @@ static const struct {
     const char *name;
     RaylaneStatus (*add)(ObjectEntry *entry);
 } shapes[] = {
-    {"plane", add_plane}, {"disc", add_disc},     {"polygon", add_polygon},
-    {"box", add_box},     {"sphere", add_sphere}, {"mesh", add_mesh},
+    {"plane", add_plane},   {"disc", add_disc}, {"polygon", add_polygon},     {"box", add_box},
+    {"sphere", add_sphere}, {"mesh", add_mesh}, {"sdf", rl_add_field_object},
 };
 
 RaylaneStatus rl_add_shape(ObjectEntry *entry)
@@ -165,9 +164,6 @@ RaylaneStatus rl_add_shape(ObjectEntry *entry)
     const Yaml *yaml = entry->reader->yaml;
     const YamlNode *name;
     RL_TRY(rl_yaml_require(yaml, entry->node, "an object", "shape", &name));
-    if (strcmp(yaml_text(yaml, name), "sdf") == 0)
-        return rl_yaml_fail(yaml, name, "the shape \"sdf\" is not supported");
-
     const char *names[SHAPES];
     for (size_t i = 0; i < SHAPES; i++)
         names[i] = shapes[i].name;

@@ -32,13 +32,18 @@ RaylaneStatus rl_cast_queue(Wave *wave, const Queue *queue, bool both_sides, Ray
                         found->primitive,
                         wants_uv ? found->u : NULL,
                         wants_uv ? found->v : NULL};
-    return raylane_cast(wave->setting->scene, &rays, &hits, error);
+    hits.steps = wave->setting->options.mode == RAYLANE_MODE_STEPS ? found->steps : NULL;
+    RL_TRY(raylane_cast(wave->setting->scene, &rays, &hits, error));
+    wave->stalled_rays += hits.stalled_rays;
+    return RAYLANE_OK;
 }
 
 static RaylaneStatus trace_among_solids(Wave *wave, Queue *queue, RaylaneError *error)
 {
     const RaylaneRays rays = rays_of(wave, queue);
-    RL_TRY(raylane_occluded(wave->setting->scene, &rays, &(RaylaneOcclusion){wave->hits.blocked}, error));
+    RaylaneOcclusion occlusion = {wave->hits.blocked};
+    RL_TRY(raylane_occluded(wave->setting->scene, &rays, &occlusion, error));
+    wave->stalled_rays += occlusion.stalled_rays;
     for (size_t first = 0; first < queue->count; first += LANES) {
         const Cargo cargo = load_cargo(queue, first, SHADOW_WORDS);
         const Mask is_clear = ints_eq(ints_from_bools(wave->hits.blocked + first), ints(0));

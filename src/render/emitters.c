@@ -5,14 +5,14 @@
 
 #include <stdlib.h>
 
-typedef LIST(LightTreeItem) ItemList;
+typedef LIST(BoxedItem) ItemList;
 
 /* One with no power is left for scattered rays to find. Returns false if there is no memory. */
 static bool list_emitter(Emitters *emitters, ItemList *items, Emitter emitter, Bounds bounds, double power)
 {
     if (!(power > 0 && power <= DBL_MAX))
         return true;
-    const LightTreeItem item = {bounds, power, (uint32_t)items->count};
+    const BoxedItem item = {bounds, power, (uint32_t)items->count};
     return items->count < INT32_MAX && list_push(items, item) && list_push(&emitters->all, emitter);
 }
 

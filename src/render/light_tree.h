@@ -2,13 +2,7 @@
  * After Conty Estevez and Kulla, "Importance Sampling of Many Lights with Adaptive Tree Splitting", 2018. */
 #pragma once
 
-#include "base/transform.h"
-
-typedef struct LightTreeItem {
-    Bounds bounds;
-    double power;
-    uint32_t id;
-} LightTreeItem;
+#include "base/median.h"
 
 typedef struct LightNode {
     Vec3 center;
@@ -21,5 +15,5 @@ typedef struct LightTree {
     uint32_t count;
 } LightTree;
 
-/* Puts the items in order of rank, and fills in the nodes. */
-void rl_build_light_tree(LightTreeItem *items, const LightTree *tree);
+/* Puts the items, weighted by their power, in order of rank, and fills in the nodes. */
+void rl_build_light_tree(BoxedItem *items, const LightTree *tree);

@@ -113,11 +113,15 @@ static RaylaneStatus expose(const Setting *setting, const RaylaneFilm *film, Ray
     if (!exposure.workers)
         return rl_no_memory(error);
     RaylaneStatus status = rl_pool_status(run_passes(&exposure, pool), error);
+    size_t stalled_rays = 0;
     for (const Worker *worker = exposure.workers; worker < exposure.workers + rl_pool_size(pool); worker++) {
         if (worker->error.status != RAYLANE_OK)
             status = rl_fail(error, worker->error.status, "%s", worker->error.message);
-        rl_easel_destroy(worker->easel);
+        stalled_rays += rl_easel_destroy(worker->easel);
     }
+    if (stalled_rays)
+        rl_warn(&setting->scene->warnings,
+                "marches through a field that ran out of steps, and count as hits there: %zu", stalled_rays);
     free(exposure.workers);
     return status;
 }

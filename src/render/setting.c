@@ -22,7 +22,7 @@ static RaylaneStatus fill_options(const RaylaneScene *scene, RaylaneRenderOption
         return rl_bad_input(error, "a pixel can have up to %d samples, not %u", RAYLANE_MAX_SAMPLES, options->samples);
     if (options->bounces > RAYLANE_MAX_BOUNCES)
         return rl_bad_input(error, "a path can have up to %d bounces, not %u", RAYLANE_MAX_BOUNCES, options->bounces);
-    if ((unsigned)options->mode > RAYLANE_MODE_AO)
+    if ((unsigned)options->mode > RAYLANE_MODE_STEPS)
         return rl_bad_input(error, "unknown mode %d", (int)options->mode);
     RL_TRY(rl_check_range(options->ao_distance, 0, INFINITY, "ao_distance", error));
     RL_TRY(rl_check_range(options->clamp, 0, INFINITY, "clamp", error));
@@ -62,7 +62,7 @@ static RaylaneStatus place_suns(Setting *setting, RaylaneError *error)
 static RaylaneStatus plan_lighting(Setting *setting, RaylaneError *error)
 {
     const RaylaneLook *look = setting->look;
-    if (setting->options.mode == RAYLANE_MODE_AO) {
+    if (setting->options.mode >= RAYLANE_MODE_AO) {
         setting->sky.color = vec3(1, 1, 1);
         return RAYLANE_OK;
     }

@@ -37,11 +37,14 @@ Easel *rl_easel_create(const Setting *setting)
     return easel;
 }
 
-void rl_easel_destroy(Easel *easel)
+size_t rl_easel_destroy(Easel *easel)
 {
-    if (easel)
-        free(easel->wave.shadows);
+    if (!easel)
+        return 0;
+    const size_t stalled_rays = easel->wave.stalled_rays;
+    free(easel->wave.shadows);
     free(easel);
+    return stalled_rays;
 }
 
 /* Bits 0, 2, 4, 6 and 8, packed. */

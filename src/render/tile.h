@@ -25,6 +25,8 @@ typedef struct Easel Easel;
 
 /* Null if there is no memory. */
 Easel *rl_easel_create(const Setting *setting);
-void rl_easel_destroy(Easel *easel);
+
+/* Returns how many of its rays stalled in fields. `easel` may be null. */
+size_t rl_easel_destroy(Easel *easel);
 
 RaylaneStatus rl_expose_tile(Easel *easel, const RaylaneFilm *film, size_t tile, const Pass *pass, RaylaneError *error);

@@ -30,6 +30,7 @@ typedef struct Queue {
 typedef struct WaveHits {
     double t[WAVE_ROOM], normal[WAVE_ROOM][3], u[WAVE_ROOM], v[WAVE_ROOM];
     int32_t object[WAVE_ROOM], primitive[WAVE_ROOM];
+    uint32_t steps[WAVE_ROOM];
     bool front[WAVE_ROOM], blocked[WAVE_ROOM];
 } WaveHits;
 
@@ -56,6 +57,8 @@ typedef struct Wave {
 
     float radiance[3][WAVE_ROOM];
     FirstHit first_hits[WAVE_SIZE];
+
+    size_t stalled_rays; /* in all the waves so far */
 
     Queue paths;
     WaveHits hits;

@@ -1,6 +1,7 @@
 /* The path loop. */
 #include "base/memory.h"
 #include "render/bounce.h"
+#include "render/heat.h"
 #include "render/lighting.h"
 
 enum {
@@ -93,6 +94,17 @@ static void draw_sequences(Step *step)
         step->sources[source] = sequence_from_seed(split_seed(seed, SEED_SOURCES + source));
 }
 
+/* In place of any light, once the camera's rays have been cast. */
+static void show_steps(Wave *wave)
+{
+    for (size_t slot = 0; slot < wave->count; slot++) {
+        const Quad color = heat_color(wave->hits.steps[slot]);
+        for (int channel = 0; channel < 3; channel++)
+            wave->radiance[channel][slot] = color[channel];
+    }
+    wave->paths.count = wave->shadows->count = 0;
+}
+
 /* A NaN, which only a degenerate surface can give, counts as black. */
 static void make_finite(float *radiance, size_t count)
 {
@@ -117,6 +129,8 @@ RaylaneStatus SIMD_NAME(rl_trace_wave)(Wave *wave, RaylaneError *error)
         RL_TRY(rl_cast_queue(wave, &wave->paths, step.number > 0 || setting->look->traits & TRAIT_GLASSY, error));
         draw_sequences(&step);
         shade(&step);
+        if (setting->options.mode == RAYLANE_MODE_STEPS && !wave->is_survey)
+            show_steps(wave);
         for (unsigned source = 0; source <= setting->source_count; source++)
             RL_TRY(rl_trace_shadows(wave, &wave->shadows[source], error));
     }

@@ -13,9 +13,12 @@ RaylaneStatus raylane_cast(const RaylaneScene *scene, const RaylaneRays *rays, R
     RL_TRY(rl_check_rays(scene, rays, error));
     if (!hits)
         return rl_bad_input(error, "raylane_cast needs a place for the hits");
+    for (size_t ray = 0; hits->steps && ray < rays->count; ray++)
+        *steps_of(hits, ray) = 0;
     Chunk pattern = {.rays = rays, .query = QUERY_CLOSEST, .hits = hits};
     const RaylaneStatus status = rl_dispatch(scene, &pattern, trace, NULL, error);
     hits->invalid_rays = pattern.invalid_rays;
+    hits->stalled_rays = pattern.stalled_rays;
     return status;
 }
 
@@ -28,6 +31,7 @@ RaylaneStatus raylane_occluded(const RaylaneScene *scene, const RaylaneRays *ray
     Chunk pattern = {.rays = rays, .query = QUERY_ANY, .blocked = occlusion->blocked};
     const RaylaneStatus status = rl_dispatch(scene, &pattern, trace, NULL, error);
     occlusion->invalid_rays = pattern.invalid_rays;
+    occlusion->stalled_rays = pattern.stalled_rays;
     return status;
 }
 

@@ -39,6 +39,7 @@ static RaylaneStatus run_passes(const RaylaneScene *scene, const RaylaneRays *ra
     Chunk pattern = {.rays = rays, .query = QUERY_ALL};
     RL_TRY(rl_dispatch(scene, &pattern, find_hits, found, error));
     all->invalid_rays = pattern.invalid_rays;
+    all->stalled_rays = pattern.stalled_rays;
     all->offsets[0] = 0;
     for (size_t ray = 0; ray < rays->count; ray++)
         all->offsets[ray + 1] += all->offsets[ray];

@@ -73,7 +73,7 @@ typedef struct Dispatch {
     Cutting cutting;
     size_t chunks_per_task;
     void **scratch; /* for each worker, allocated when it first needs it */
-    atomic_size_t invalid_rays;
+    atomic_size_t invalid_rays, stalled_rays;
     atomic_flag has_failed;
     RaylaneError failure; /* the first */
 } Dispatch;
@@ -93,6 +93,8 @@ static bool run_chunks(void *context, size_t task, unsigned worker)
         status = dispatch->task(dispatch->scene, &chunk, dispatch->context, &error);
         if (chunk.invalid_rays)
             dispatch->invalid_rays += chunk.invalid_rays;
+        if (chunk.stalled_rays)
+            dispatch->stalled_rays += chunk.stalled_rays;
     }
     if (status != RAYLANE_OK && !atomic_flag_test_and_set(&dispatch->has_failed))
         dispatch->failure = error;
@@ -115,6 +117,7 @@ static RaylaneStatus run_on_pool(Dispatch *dispatch, Chunk *pattern, RaylaneErro
         free(dispatch->scratch[worker]);
     free(dispatch->scratch);
     pattern->invalid_rays = dispatch->invalid_rays;
+    pattern->stalled_rays = dispatch->stalled_rays;
     if (result != POOL_TASK_FAILED)
         return rl_pool_status(result, error);
     if (error)
@@ -127,7 +130,7 @@ RaylaneStatus rl_dispatch(const RaylaneScene *scene, Chunk *pattern, ChunkTask *
 {
     const size_t count = pattern->rays->count;
     pattern->world = &scene->world;
-    pattern->invalid_rays = 0;
+    pattern->invalid_rays = pattern->stalled_rays = 0;
     if (count == 0)
         return RAYLANE_OK;
     const size_t scratch_size = scene->kernels->scratch_size(&scene->world, (uint32_t)smaller_size(count, CHUNK_RAYS));

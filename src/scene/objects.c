@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "base/float_mode.h"
 #include "scene/scene.h"
+#include "shapes/field/outline.h"
 
 #include <stdlib.h>
 
@@ -113,7 +114,17 @@ RaylaneStatus raylane_add_mesh(RaylaneScene *scene, const RaylaneMesh *mesh, con
     return add_shape(scene, SHAPE_MESH, mesh, options, error);
 }
 
-static RaylaneStatus find_object(RaylaneScene *scene, int32_t id, Object **object, RaylaneError *error)
+RaylaneStatus raylane_add_field(RaylaneScene *scene, const RaylaneField *field, const RaylaneObjectOptions *options,
+                                RaylaneError *error)
+{
+    Outline outline = {0};
+    if (field)
+        RL_TRY(rl_outline_field(field, NULL, &outline, error));
+    return add_shape(scene, bounds_are_finite(outline.bounds) ? SHAPE_FIELD : SHAPE_ENDLESS_FIELD, field, options,
+                     error);
+}
+
+RaylaneStatus rl_find_object(const RaylaneScene *scene, int32_t id, Object **object, RaylaneError *error)
 {
     if (!scene || id < 0 || (size_t)id >= scene->objects.count || scene->objects.items[id].is_removed)
         return rl_bad_input(error, "the scene has no object %d", id);
@@ -125,7 +136,7 @@ RaylaneStatus raylane_add_instance(RaylaneScene *scene, int32_t source, const Ra
                                    RaylaneError *error)
 {
     Object *original;
-    RL_TRY(find_object(scene, source, &original, error));
+    RL_TRY(rl_find_object(scene, source, &original, error));
     if (original->asset)
         original->asset->references++;
     return add(scene, (Object){.asset = original->asset, .kind = original->kind, .data = original->data}, NULL, options,
@@ -136,7 +147,7 @@ RaylaneStatus raylane_place_object(RaylaneScene *scene, int32_t object, const Ra
                                    RaylaneError *error)
 {
     Object *found;
-    RL_TRY(find_object(scene, object, &found, error));
+    RL_TRY(rl_find_object(scene, object, &found, error));
     Object placed = {.asset = found->asset, .kind = found->kind, .data = found->data};
     const FloatMode callers = float_mode_enter();
     const RaylaneStatus status = apply_options(options ? options : &(RaylaneObjectOptions){0}, &placed, error);
@@ -151,7 +162,7 @@ RaylaneStatus raylane_place_object(RaylaneScene *scene, int32_t object, const Ra
 RaylaneStatus raylane_remove_object(RaylaneScene *scene, int32_t object, RaylaneError *error)
 {
     Object *found;
-    RL_TRY(find_object(scene, object, &found, error));
+    RL_TRY(rl_find_object(scene, object, &found, error));
     rl_release_object(found);
     *found = (Object){.is_removed = true};
     scene->is_committed = false;
@@ -162,7 +173,7 @@ RaylaneStatus raylane_move_vertices(RaylaneScene *scene, int32_t object, const R
                                     RaylaneError *error)
 {
     Object *found;
-    RL_TRY(find_object(scene, object, &found, error));
+    RL_TRY(rl_find_object(scene, object, &found, error));
     if (found->kind != SHAPE_MESH || !moved)
         return rl_bad_input(error, "raylane_move_vertices needs a mesh and its new vertices");
     Mesh *mesh = found->data.block;

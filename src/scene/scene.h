@@ -24,6 +24,8 @@ static inline const Shape *object_shape(const RaylaneScene *scene, const Object 
     return scene->kernels->shapes[object->kind];
 }
 
+RaylaneStatus rl_find_object(const RaylaneScene *scene, int32_t id, Object **object, RaylaneError *error);
+
 /* Releases what the object owns, and its share of its geometry. */
 void rl_release_object(Object *object);
 

@@ -35,8 +35,9 @@ static void find_foothold(const Probe *probe, Foothold *foothold)
 }
 
 /* Measured in the world, so that level ground has u = x and v = z however it was given or placed. */
-static void chart(Surface *surface)
+static void chart(const Probe *probe, Surface *surface)
 {
+    (void)probe;
     const PlaneAxes axes = plane_axes(surface->normal);
     surface->u = pack3_dot(surface->position, axes.u);
     surface->v = pack3_dot(surface->position, axes.v);

@@ -5,7 +5,8 @@
 
 #define EACH_SHAPE(shape)                                                                                             \
     shape(SHAPE_PLANE, rl_plane) shape(SHAPE_DISC, rl_disc) shape(SHAPE_POLYGON, rl_polygon) shape(SHAPE_BOX, rl_box) \
-        shape(SHAPE_SPHERE, rl_sphere) shape(SHAPE_MESH, rl_mesh)
+        shape(SHAPE_SPHERE, rl_sphere) shape(SHAPE_MESH, rl_mesh) shape(SHAPE_FIELD, rl_field)                        \
+            shape(SHAPE_ENDLESS_FIELD, rl_endless_field)
 
 #define SHAPE_KIND(kind, name) kind,
 typedef enum ShapeKind { EACH_SHAPE(SHAPE_KIND) SHAPE_KINDS } ShapeKind;
@@ -23,6 +24,25 @@ typedef struct Crossing Crossing;
 typedef struct Surface Surface;
 typedef struct Foothold Foothold;
 typedef struct Glint Glint;
+
+/* One ray and one shape, in the shape's own space, for a search whose length varies from ray to ray. */
+typedef struct Errand {
+    Vec3 origin, direction;
+    double tmin, tmax;
+    const ShapeData *data;
+    bool resumes; /* it starts just past a crossing, which is not to be found again */
+    /* For showing the search: whether to do it the plain way, and room for the t of its first steps. */
+    bool is_plain;
+    double *trail;
+    size_t room;
+
+    double t;
+    uint32_t steps;
+    bool hit, front;
+    bool stalled; /* it ran out of steps, and counts as a hit there */
+} Errand;
+
+enum { MAX_ERRANDS = 64 };
 
 typedef struct Extent {
     Bounds bounds;
@@ -44,12 +64,16 @@ typedef struct Shape {
     void (*fetch)(const ShapeData *data, int32_t primitive, int step);
     /* Finds the first crossing in each ray's range. */
     void (*cross)(const Probe *probe, Crossing *crossing);
+    /* In place of that: the same for up to MAX_ERRANDS rays, so that lanes can be refilled as rays finish. */
+    void (*search)(Errand *errands, unsigned count);
+    /* Optional: a signed distance at each point, which may fall short of the true one. */
+    void (*find_distances)(const ShapeData *data, const Vec3 *points, size_t count, double *distances);
     /* Gives the surface at crossings that `cross` found. */
     void (*describe)(const Probe *probe, const Crossing *crossing, Surface *surface);
     /* Finds the point of the surface that each ray starts from. */
     void (*find_foothold)(const Probe *probe, Foothold *foothold);
     /* Optional: sets u and v from the position and normal in the world, in place of `describe`. */
-    void (*chart)(Surface *surface);
+    void (*chart)(const Probe *probe, Surface *surface);
 
     /* Optional, together: for a shape of many primitives. */
     size_t (*count_primitives)(const ShapeData *data);

@@ -36,21 +36,32 @@ SIMD_INLINE Doubles doubles_sine(Doubles turns)
 {
     const Doubles angle = turns * (2 * PI);
     Doubles series = doubles(1);
-#pragma GCC unroll 8
-    for (int power = 17; power > 1; power -= 2)
+#pragma GCC unroll 10
+    for (int power = 21; power > 1; power -= 2)
         series = 1 - angle * angle * (1.0 / (power * (power - 1))) * series;
     return angle * series;
+}
+
+typedef struct Circle {
+    Doubles cosine, sine;
+} Circle;
+
+/* Of any number of turns. */
+SIMD_INLINE Circle doubles_circle(Doubles turns)
+{
+    turns = doubles_wrap(turns);
+    const Doubles size = doubles_abs(turns);
+    return (Circle){doubles_sine(0.25 - size), doubles_copy_sign(doubles_sine(doubles_min(size, 0.5 - size)), turns)};
 }
 
 /* The point at that height on the unit sphere, a fraction of the way round the unit `axis`. */
 SIMD_INLINE Pack3 pack3_around(Pack3 axis, Doubles height, Doubles fraction)
 {
-    const Doubles turns = doubles_abs(fraction - 0.5),
-                  girth = doubles_sqrt(doubles_max(1 - height * height, doubles(0)));
-    const Doubles x = girth * doubles_sine(0.25 - turns);
-    const Doubles y = girth * doubles_copy_sign(doubles_sine(doubles_min(turns, 0.5 - turns)), fraction - 0.5);
+    const Circle circle = doubles_circle(fraction);
+    const Doubles girth = doubles_sqrt(doubles_max(1 - height * height, doubles(0)));
     /* Reflecting in the plane between z and the axis takes the one to the other. */
     const Doubles sign = doubles_copy_sign(doubles(1), axis.z);
-    const Pack3 local = pack3(x, y, -sign * height), between = pack3(axis.x, axis.y, axis.z + sign);
+    const Pack3 local = pack3(girth * circle.cosine, girth * circle.sine, -sign * height),
+                between = pack3(axis.x, axis.y, axis.z + sign);
     return pack3_along(local, between, -pack3_dot(local, between) / doubles_abs(between.z));
 }

@@ -14,7 +14,7 @@
 
 enum {
     FLIGHT = LANES < 16 ? 56 : 64, /* the most rays in flight at once */
-    QUEUE_CAPACITY = 64,
+    QUEUE_CAPACITY = MAX_ERRANDS,
 };
 
 /* What float32 has found for a pack of rays in the world's sole mesh. */
@@ -114,6 +114,9 @@ void rl_trace_tiles(Batch *batch);
 void rl_traverse(Batch *batch);
 #define rl_settle_pack SIMD_NAME(rl_settle_pack)
 PackHandler rl_settle_pack;
+/* The same for a whole queue, of a shape that searches. */
+#define rl_settle_by_search SIMD_NAME(rl_settle_by_search)
+void rl_settle_by_search(Batch *batch, const Shape *shape, const Contact *contacts, unsigned count);
 
 /* Writes `count` best hits, from place `first` on, as the records from `first_item` on. Each is the hit of the ray in
  * the same place, or of the ray that `rays` gives for that place if it is not null. Flush the queues afterwards. */
@@ -174,6 +177,12 @@ SIMD_INLINE uint32_t berth_count(uint32_t pack_count)
 SIMD_INLINE double *ray_numbers(const Batch *batch, uint32_t ray)
 {
     return (double *)&batch->rays[ray / PACK] + ray % PACK;
+}
+
+/* A ray's place among the caller's. */
+SIMD_INLINE size_t ray_index(const Batch *batch, uint32_t ray)
+{
+    return batch->chunk->first + ray / batch->row_length * batch->chunk->pitch + ray % batch->row_length;
 }
 
 /* Whether any field is wanted that needs the shape's description of the surface. */

@@ -34,8 +34,13 @@ typedef struct Chunk {
     const RaylaneHits *hits; /* receives closest hits */
     bool *blocked;           /* receives any hits */
     ContactList *all;        /* receives all hits, by ray and then by distance */
-    size_t invalid_rays;
+    size_t invalid_rays, stalled_rays;
 } Chunk;
+
+static inline uint32_t *steps_of(const RaylaneHits *hits, size_t ray)
+{
+    return (uint32_t *)((char *)hits->steps + ray * (hits->stride ? hits->stride : sizeof *hits->steps));
+}
 
 typedef struct Kernels {
     const Shape *shapes[SHAPE_KINDS];

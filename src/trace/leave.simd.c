@@ -50,12 +50,6 @@ static void set_down(Batch *batch, const Shape *shape, const Contact *contacts, 
             ray_numbers(batch, contacts[lane].ray)[axis * PACK] = origin.at[axis][lane];
 }
 
-/* Among the caller's rays. */
-static size_t ray_index(const Batch *batch, uint32_t ray)
-{
-    return batch->chunk->first + ray / batch->row_length * batch->chunk->pitch + ray % batch->row_length;
-}
-
 /* Of `count` rays that name the same object. */
 SIMD_INLINE RaylaneStatus check_departures(Batch *batch, uint32_t first, uint32_t count, RaylaneError *error)
 {

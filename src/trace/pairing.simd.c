@@ -55,8 +55,11 @@ void rl_flush_queue(Batch *batch, unsigned kind)
     for (int step = 0; fetches && step < 2; step++)
         for (unsigned i = 0; i < count; i++)
             shape->fetch(&batch->world->objects[contacts[i].object].data, contacts[i].primitive, step);
-    for (unsigned first = 0; first < count; first += PACK)
-        batch->handler(batch, shape, contacts + first, count - first < PACK ? count - first : PACK);
+    if (shape->search && batch->handler == rl_settle_pack)
+        rl_settle_by_search(batch, shape, contacts, count);
+    else
+        for (unsigned first = 0; first < count; first += PACK)
+            batch->handler(batch, shape, contacts + first, count - first < PACK ? count - first : PACK);
     batch->queued[kind] = 0;
 }
 

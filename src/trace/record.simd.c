@@ -43,7 +43,7 @@ SIMD_INLINE void write_surfaces(const Batch *batch, const Pairing *pairing, cons
     shape->describe(&pairing->probe, crossing, &surface);
     surface.normal = normal_to_world(pairing, surface.normal);
     if (shape->chart && surface.wants_uv)
-        shape->chart(&surface);
+        shape->chart(&pairing->probe, &surface);
 
     /* A triangle can be hit and yet too thin for doubles to give it a normal. */
     const Doubles facing = doubles_select(flags_from_bits(crossing->front), doubles(1), doubles(-1));

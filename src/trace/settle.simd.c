@@ -1,6 +1,9 @@
 /* Decides contacts in double and merges them into each ray's result. Every shape comes through here. */
 #include "trace/pairing.h"
 
+/* An endless shape could be crossed without end. */
+enum { MAX_CROSSINGS = 65536 };
+
 /* Equal distances go to the lowest object, then the lowest primitive. As unsigned numbers, a miss's ids come last. */
 SIMD_INLINE bool beats_best(const Batch *batch, const Contact *hit)
 {
@@ -17,6 +20,18 @@ SIMD_INLINE void merge(Batch *batch, Contact hit)
         set_best(batch, hit.ray, &hit);
 }
 
+/* Returns whether the ray's next crossing of the same primitive is wanted too. */
+SIMD_INLINE bool take_crossing(Batch *batch, const Shape *shape, const Contact *contact, double t, bool front)
+{
+    /* Adding zero turns -0 into 0. */
+    const Contact hit = {t + 0.0, contact->object, contact->primitive, contact->ray, front};
+    const bool is_hidden = hides_backs_of(batch, hit.object) && !front;
+    const bool is_start = shape->flat && departure_from(batch, hit.ray, hit.object) == hit.primitive;
+    if (!is_hidden && !is_start)
+        merge(batch, hit);
+    return !shape->flat && (is_hidden || batch->query == QUERY_ALL);
+}
+
 void rl_settle_pack(Batch *batch, const Shape *shape, const Contact *contacts, unsigned count)
 {
     Pairing pairing;
@@ -29,19 +44,57 @@ void rl_settle_pack(Batch *batch, const Shape *shape, const Contact *contacts, u
         probe->live = 0;
         for (unsigned lanes = hits; lanes; lanes &= lanes - 1) {
             const unsigned lane = lowest_bit(lanes);
-            const Contact *contact = &contacts[lane];
-            /* Adding zero turns -0 into 0. */
-            const Contact hit = {crossing.t[lane] + 0.0, contact->object, contact->primitive, contact->ray,
-                                 crossing.front >> lane & 1};
-            const bool is_hidden = batch->hides_backs && pairing.objects[lane]->front_only && !hit.front;
-            const bool is_start = shape->flat && departure_from(batch, hit.ray, hit.object) == hit.primitive;
-            if (!is_hidden && !is_start)
-                merge(batch, hit);
-            if (!shape->flat && (is_hidden || batch->query == QUERY_ALL)) {
-                probe->rays->tmin[lane] = nextafter(hit.t, INFINITY);
+            if (take_crossing(batch, shape, &contacts[lane], crossing.t[lane], crossing.front >> lane & 1)) {
+                probe->rays->tmin[lane] = nextafter(crossing.t[lane], INFINITY);
                 probe->live |= 1u << lane;
             }
         }
+    }
+}
+
+/* No search goes on past a ray's best hit so far. */
+static void write_errands(const Batch *batch, const Contact *contacts, unsigned count, Errand *errands)
+{
+    for (unsigned first = 0; first < count; first += PACK) {
+        const unsigned lanes = count - first < PACK ? count - first : PACK;
+        Pairing pairing;
+        rl_pair_contacts(batch, contacts + first, lanes, &pairing);
+        const RayPack *rays = pairing.probe.rays;
+        for (unsigned lane = 0; lane < lanes; lane++) {
+            const uint32_t ray = contacts[first + lane].ray;
+            const bool is_answered = batch->query == QUERY_ANY && batch->object[ray] >= 0;
+            errands[first + lane] =
+                (Errand){pack3_lane(&rays->origin, lane), pack3_lane(&rays->direction, lane), rays->tmin[lane],
+                         is_answered ? -INFINITY : lesser(rays->tmax[lane], batch->t[ray]), pairing.probe.data[lane]};
+        }
+    }
+}
+
+void rl_settle_by_search(Batch *batch, const Shape *shape, const Contact *contacts, unsigned count)
+{
+    Errand errands[MAX_ERRANDS];
+    const Contact *owners[MAX_ERRANDS];
+    write_errands(batch, contacts, count, errands);
+    for (unsigned i = 0; i < count; i++)
+        owners[i] = &contacts[i];
+    const RaylaneHits *hits = batch->chunk->hits;
+    for (unsigned crossings = 1; count > 0; crossings++) {
+        shape->search(errands, count);
+        unsigned kept = 0;
+        for (unsigned i = 0; i < count; i++) {
+            Errand *errand = &errands[i];
+            if (hits && hits->steps)
+                *steps_of(hits, ray_index(batch, owners[i]->ray)) += errand->steps;
+            errand->stalled |= errand->hit && crossings == MAX_CROSSINGS;
+            batch->chunk->stalled_rays += errand->stalled;
+            if (!errand->hit || !take_crossing(batch, shape, owners[i], errand->t, errand->front) || errand->stalled)
+                continue;
+            errand->tmin = nextafter(errand->t, INFINITY);
+            errand->resumes = true;
+            owners[kept] = owners[i];
+            errands[kept++] = *errand;
+        }
+        count = kept;
     }
 }
 
@@ -64,14 +117,14 @@ void rl_meet_object(Batch *batch, int32_t id, Patch patch, const uint8_t *chosen
     const Object *object = &batch->world->objects[id];
     const Shape *shape = rl_kernels.shapes[object->kind];
     const unsigned seen_backs = hides_backs_of(batch, id) ? 0 : WHOLE_PACK;
-    const bool looks_further = batch->query == QUERY_ALL || (!shape->flat && !seen_backs);
+    const bool is_queued = batch->query == QUERY_ALL || shape->search || (!shape->flat && !seen_backs);
     Pairing pairing;
     pair_with_object(batch, id, &pairing);
     FOR_EACH_PACK (pack, patch) {
         unsigned live = chosen[pack] & rays_that_see(batch, pack, object);
         if (shape->flat && batch->has_departures)
             live &= flags_bits(narrow_ints_negative(departures_from(batch, pack, id)));
-        if (looks_further) {
+        if (is_queued) {
             for (uint32_t lane = 0; lane < PACK; lane++)
                 enqueue_if(live >> lane & 1, batch, object->kind, (Contact){.object = id, .ray = pack * PACK + lane});
         } else if (live) {

@@ -100,7 +100,7 @@ static void append_stage(char *fingerprint, const RaylaneStageOptions *stage)
 void raylane_partial_identify(RaylanePartial *partial, RaylaneDigest digest, const RaylaneStageOptions *stage,
                               const RaylaneRenderOptions *render)
 {
-    static const char *const modes[] = {"path", "direct", "ao"};
+    static const char *const modes[] = {"path", "direct", "ao", "steps"};
     partial->part = render->part;
     partial->parts = render->parts ? render->parts : 1;
     partial->samples = render->samples ? render->samples : RAYLANE_DEFAULT_SAMPLES;
