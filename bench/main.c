@@ -28,6 +28,7 @@ static const Suite suites[] = {
     {"plane", race_plane},
     {"grazing", race_grazing},
     {"coincident", race_coincident},
+    {"union", race_union},
     {"loading"}, /* loading.py adds its rows */
 };
 

@@ -34,4 +34,4 @@ void run_apart(Race *run, const Heat *heat);
 Race race_tracing, race_single_rays, race_building, race_memory;
 
 /* Against ourselves on an easier job, or against memory. */
-Race race_records, race_plane, race_grazing, race_coincident;
+Race race_records, race_plane, race_grazing, race_coincident, race_union;

@@ -1,6 +1,9 @@
 /* Races with no peer: a hard job against an easy one of the same size. */
 #include "races.h"
 
+#include <raylane/field.h>
+
+#include <math.h>
 #include <string.h>
 
 typedef struct Cast {
@@ -138,4 +141,53 @@ void race_coincident(const Heat *heat)
                          {build_and_cast, &(Heat){.subject = &terrain, .terms = heat->terms}}};
     race(sides, 2);
     report_times(heat, "build", heat->terms.threads, sides, stack.triangle_count, "ns/triangle");
+}
+
+/* Balls, boxes, rings and capsules in the cube from -1 to 1, which fill the same share of it whatever their number. */
+static RaylaneScene *scatter_parts(size_t count)
+{
+    RaylaneField *parts = allocate(count, sizeof *parts);
+    const double r = 0.5 / cbrt((double)count);
+    Random random = {9};
+    for (size_t i = 0; i < count; i++) {
+        const double x = random_between(&random, -1, 1), y = random_between(&random, -1, 1),
+                     z = random_between(&random, -1, 1);
+        const RaylaneField kinds[] = {
+            {RAYLANE_FIELD_SPHERE, .sphere = {{x, y, z}, r}},
+            {RAYLANE_FIELD_ROUNDED_BOX, .rounded_box = {{x - r, y - r, z - r}, {x + r, y + r, z + r}, r / 3}},
+            {RAYLANE_FIELD_TORUS, .torus = {{x, y, z}, {z, x, y}, r, r / 3}},
+            {RAYLANE_FIELD_CAPSULE, .rod = {{x - r, y, z}, {x, y + r, z}, r / 2}}};
+        parts[i] = kinds[i % COUNT(kinds)];
+    }
+    RaylaneScene *scene;
+    MUST(raylane_scene_create(NULL, &scene, &error));
+    MUST(raylane_add_field(scene, &(RaylaneField){RAYLANE_FIELD_UNION, .children = parts, count}, NULL, &error));
+    MUST(raylane_scene_commit(scene, NULL, &error));
+    return scene;
+}
+
+/* A picture that the cube fills, and rays from anywhere in it. */
+void race_union(const Heat *heat)
+{
+    enum { SIDE = 512, RAYS = SIDE * SIDE };
+    const RaylaneScene *many = scatter_parts(1000), *few = scatter_parts(10);
+    double(*origins)[3] = allocate(RAYS, sizeof *origins), (*directions)[3] = allocate(RAYS, sizeof *directions);
+    const RaylaneHits hits = {.t = allocate(RAYS, sizeof(double))};
+    Random random = {10};
+    for (int is_random = 0; is_random < 2; is_random++) {
+        for (int i = 0; i < RAYS; i++) {
+            const int row = i / SIDE;
+            memcpy(origins[i], (double[]){0, 0, 5}, sizeof *origins);
+            memcpy(directions[i], (double[]){2.0 * (i % SIDE) / SIDE - 1, 2.0 * row / SIDE - 1, -4},
+                   sizeof *directions);
+            for (int axis = 0; is_random && axis < 3; axis++)
+                origins[i][axis] = random_between(&random, -1, 1);
+            if (is_random)
+                random_direction(&random, directions[i]);
+        }
+        const RaylaneRays rays = {RAYS, RAYLANE_FLOAT64, {origins}, {directions}, .threads = 1};
+        Contender sides[] = {{run_cast, &(Cast){many, rays, hits}}, {run_cast, &(Cast){few, rays, hits}}};
+        race(sides, 2);
+        report_times(heat, is_random ? "random" : "camera", 1, sides, RAYS, "ns/ray");
+    }
 }

@@ -38,6 +38,7 @@ LINES: list[tuple[str, str, tuple[str, ...]]] = [
     ("One plane, against reading and writing", "plane", ("plane",)),
     ("Rays through vertices, against beside them", "grazing", ("grazing",)),
     ("Coincident triangles, against a terrain", "coincident", ("build",)),
+    ("A field of 1,000 parts, against one of 10", "union", ("camera", "random")),
 ]
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from .agreement import measure_agreement
 from .bare_model import measure_bare_model
-from .direct import measure_direct
+from .direct import measure_direct, measure_fields
 from .equal_error import measure_equal_error
 from .mitsuba_side import Mitsuba
 from .report import Table, note
@@ -21,7 +21,11 @@ PARTS_WITH_SCENES: dict[str, Callable[[list[Scene], Terms], list[Table]]] = {
     "agreement": measure_agreement,
     "error": measure_equal_error,
 }
-OTHER_PARTS: dict[str, Callable[[Terms], list[Table]]] = {"direct": measure_direct, "model": measure_bare_model}
+OTHER_PARTS: dict[str, Callable[[Terms], list[Table]]] = {
+    "direct": measure_direct,
+    "fields": measure_fields,
+    "model": measure_bare_model,
+}
 WORDS = [*PARTS_WITH_SCENES, *OTHER_PARTS, *PATH_TRACED, "quick"]
 
 

@@ -1,18 +1,28 @@
-"""POV-Ray, for spheres on the ground under a sun."""
+"""POV-Ray, for spheres and fields on the ground under a sun."""
 
 import math
 import re
 from pathlib import Path
 
 from .pictures import read_picture
-from .scene import Scene, Sphere, Triple
+from .scene import Field, Scene, Shape, Sphere, Triple
 from .side import CLOCK_FLOOR, Settings, Shot, Side, Terms, run
 
 SUN_DISTANCE = 1e5
+ACCURACY = 1e-6  # of an isosurface; Raylane has no such setting, and is finer
 
 
 def vector(values: Triple) -> str:
     return "<{}, {}, {}>".format(*values)
+
+
+def describe_shape(shape: Shape) -> str:
+    if isinstance(shape, Sphere):
+        return f"sphere {{ {vector(shape.center)}, {shape.radius}"
+    assert isinstance(shape, Field)
+    box = "box {{ {}, {} }}".format(*map(vector, shape.bounds))
+    limits = f"contained_by {{ {box} }} accuracy {ACCURACY} max_gradient {shape.steepest}"
+    return f"isosurface {{ function {{ {shape.formula} }} {limits}"
 
 
 def describe(scene: Scene, aspect: float) -> str:
@@ -22,6 +32,8 @@ def describe(scene: Scene, aspect: float) -> str:
     reach = 0.5 / math.tan(math.radians(camera.fov / 2))
     lines = [
         "#version 3.7;",
+        '#include "functions.inc"',
+        "#declare blend = function(a, b, k) { min(a, b) - pow(max(k - abs(a - b), 0), 2) / (4 * k) }",
         f"global_settings {{ assumed_gamma 1 ambient_light rgb {sky} }}",
         "#default { finish { diffuse 1 ambient 1 } }",
         f"background {{ rgb {sky} }}",
@@ -31,9 +43,7 @@ def describe(scene: Scene, aspect: float) -> str:
         "  parallel point_at 0 }",
         f"plane {{ y, 0 pigment {{ checker rgb {even} rgb {odd} translate y * -0.5 }} }}",
     ]
-    for shape, material in scene.objects:
-        assert isinstance(shape, Sphere)
-        lines.append(f"sphere {{ {vector(shape.center)}, {shape.radius} pigment {{ rgb {vector(material.color)} }} }}")
+    lines += [f"{describe_shape(shape)} pigment {{ rgb {vector(paint.color)} }} }}" for shape, paint in scene.objects]
     return "\n".join(lines) + "\n"
 
 

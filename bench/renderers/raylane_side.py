@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from .pictures import read_picture
-from .scene import Box, Disc, Mesh, Polygon, Scene, Shape, Sphere
+from .scene import Box, Disc, Field, Mesh, Polygon, Scene, Shape, Sphere
 from .side import BOUNCES, Settings, Shot, Side, Terms, run
 
 
@@ -21,6 +21,8 @@ def describe_shape(shape: Shape, mesh_path: Path) -> dict[str, Any]:
             return {"shape": "polygon", **asdict(shape)}
         case Box(center, half, turn):
             return {"shape": "box", "min": [-x for x in half], "max": half, "rotate": (0, turn, 0), "translate": center}
+        case Field():
+            return {"shape": "sdf", "field": shape.tree}
         case Mesh():
             return {"shape": "mesh", "file": shape.write_ply(mesh_path).name}
 

@@ -63,7 +63,17 @@ class Polygon:
     vertices: list[Triple]  # anticlockwise seen from the front
 
 
-Shape = Mesh | Sphere | Disc | Box | Polygon
+@dataclass(frozen=True)
+class Field:
+    """One distance field, as a tree and as a function of x, y and z in POV-Ray's language."""
+
+    tree: dict[str, Any]
+    formula: str
+    bounds: tuple[Triple, Triple]
+    steepest: float  # the formula's greatest slope
+
+
+Shape = Mesh | Sphere | Disc | Box | Polygon | Field
 
 
 @dataclass(frozen=True)
@@ -122,7 +132,8 @@ def joined(meshes: list[Mesh]) -> Mesh:
     return Mesh(np.vstack([mesh.vertices for mesh in meshes]), np.vstack(triangles))
 
 
-def as_mesh(shape: Mesh | Box | Polygon) -> Mesh:
+def as_mesh(shape: Mesh | Box | Polygon | Field) -> Mesh:
+    assert not isinstance(shape, Field)
     if isinstance(shape, Polygon):
         return Mesh(np.array(shape.vertices), np.array([(0, i, i + 1) for i in range(1, len(shape.vertices) - 1)]))
     if isinstance(shape, Box):
