@@ -1,8 +1,8 @@
 /* Decides contacts in double and merges them into each ray's result. Every shape comes through here. */
 #include "trace/pairing.h"
 
-/* An endless shape could be crossed without end. */
-enum { MAX_CROSSINGS = 65536 };
+/* An endless ray could cross an endless shape without end. */
+enum { MAX_ENDLESS_CROSSINGS = 1000 };
 
 /* Equal distances go to the lowest object, then the lowest primitive. As unsigned numbers, a miss's ids come last. */
 SIMD_INLINE bool beats_best(const Batch *batch, const Contact *hit)
@@ -85,7 +85,8 @@ void rl_settle_by_search(Batch *batch, const Shape *shape, const Contact *contac
             Errand *errand = &errands[i];
             if (hits && hits->steps)
                 *steps_of(hits, ray_index(batch, owners[i]->ray)) += errand->steps;
-            errand->stalled |= errand->hit && crossings == MAX_CROSSINGS;
+            errand->stalled |=
+                errand->hit && crossings == MAX_ENDLESS_CROSSINGS && !shape->bounds && errand->tmax == INFINITY;
             batch->chunk->stalled_rays += errand->stalled;
             if (!errand->hit || !take_crossing(batch, shape, owners[i], errand->t, errand->front) || errand->stalled)
                 continue;

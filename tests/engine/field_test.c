@@ -135,7 +135,7 @@ TEST(plain_march_is_the_textbooks_and_stalls_when_it_grazes)
 
 typedef struct Grower {
     Random *random;
-    RaylaneField parts[256];
+    RaylaneField parts[4096];
     size_t count;
 } Grower;
 
@@ -177,6 +177,11 @@ static RaylaneField random_field(Grower *grower, int depth, bool must_be_bounded
     RaylaneField *children = &grower->parts[grower->count];
     field.children = children;
     grower->count += field.child_count = field.type < RAYLANE_FIELD_OFFSET ? 2 + random_below(random, 3) : 1;
+    /* Some have enough parts for a tree, or more at one point than it lists. */
+    const size_t extra =
+        field.child_count > 1 && depth == 1 && random_below(random, 3) == 0 ? 16 + random_below(random, 2) * 120 : 0;
+    field.child_count += extra;
+    grower->count += extra;
     for (size_t i = 0; i < field.child_count; i++) {
         const bool is_cutter = i > 0 && field.type != RAYLANE_FIELD_UNION;
         children[i] = random_field(grower, i == 0 ? depth - 1 : (int)random_below(random, depth), !is_cutter);
@@ -240,7 +245,8 @@ static size_t check_sides(const RaylaneScene *scene, Random *random, const TestR
         for (int i = 0; i < SAMPLES; i++) {
             for (; next < lists->offsets[ray + 1] && lists->hits[next].t < 6.0 * i / SAMPLES; next++) {
                 assert_int_equal(lists->hits[next].front, is_inside = !is_inside);
-                assert_near(distance_at(scene, lists->hits[next].position), 0, 1e-11);
+                /* A march leaves out the distant parts of a smooth union, whose pull is nearly nothing. */
+                assert_near(distance_at(scene, lists->hits[next].position), 0, 1e-8);
             }
             assert_int_equal(values[i] < 0, is_inside);
         }
@@ -263,7 +269,7 @@ static size_t check_distances(const RaylaneScene *scene, Random *random, const T
             double point[3];
             for (int axis = 0; axis < 3; axis++)
                 point[axis] = hit->position[axis] + height * hit->normal[axis];
-            assert_near(distance_at(scene, point), 0, fabs(height) + 1e-11);
+            assert_near(distance_at(scene, point), 0, fabs(height) + 1e-8);
         }
     return lists->offsets[FIELD_RAYS];
 }

@@ -1,7 +1,7 @@
 /* From a field's tree to its program.
  *
  * Each part is compiled with a margin: only its values within that of 0 can shape the surface. Beyond the box that
- * holds those, it can be left out. The parts of a union get a tree of such boxes. */
+ * holds those, it can be left out. The parts of a large union get a tree of such boxes. */
 #include "base/error.h"
 #include "base/list.h"
 #include "base/median.h"
@@ -17,8 +17,14 @@
 /* The share of its radius by which a ray may stray from its tangent in a twist. */
 #define TWIST_SLACK 0.125
 
+/* With fewer parts, testing every box is quicker than walking a tree. */
+enum { FEWEST_IN_A_TREE = 17 };
+
 typedef struct Compiler {
     LIST(Instruction) code;
+    LIST(PartNode) nodes;
+    size_t greatest_tree, its_parts; /* of those whose boxes keep their places along a ray */
+    int warps;                       /* the repeats and twists around the part in hand */
     size_t parts;
     double steepest; /* of what has been compiled since it was last set to 1 */
     double scale;    /* from the space in hand to the field's own, roughly */
@@ -75,21 +81,73 @@ static RaylaneStatus compile_part(Compiler *compiler, const Part *part, double m
     return emit_amount(compiler, OP_LEAVE, 1);
 }
 
-static RaylaneStatus merge_boxed(Compiler *compiler, const Merger *merger, BoxedItem *items, size_t count)
+static void jump_to_here(Compiler *compiler, size_t from)
+{
+    compiler->code.items[from].jump = (uint32_t)(compiler->code.count - from - 1);
+}
+
+static RaylaneStatus merge_boxed(Compiler *compiler, const Merger *merger, const BoxedItem *item)
+{
+    const size_t guard = compiler->code.count;
+    RL_TRY(
+        emit(compiler, (Instruction){OP_PART, .box = {item->bounds.min, item->bounds.max, padding_of(item->bounds)}}));
+    RL_TRY(compile_part(compiler, &merger->parts[item->id], merger->margin));
+    RL_TRY(emit_amount(compiler, OP_MERGE_PART, merger->smoothness));
+    jump_to_here(compiler, guard);
+    return RAYLANE_OK;
+}
+
+static RaylaneStatus plant_node(Compiler *compiler, const Merger *merger, BoxedItem *items, size_t count);
+
+/* Gives the items 2^halvings of a node's children, from `slot` on. */
+static RaylaneStatus fill_slots(Compiler *compiler, const Merger *merger, BoxedItem *items, size_t count, size_t node,
+                                int slot, int halvings)
 {
     const Bounds bounds = boxed_bounds(items, count);
-    const size_t guard = compiler->code.count;
-    RL_TRY(emit(compiler,
-                (Instruction){count > 1 ? OP_GROUP : OP_PART, .box = {bounds.min, bounds.max, padding_of(bounds)}}));
-    if (count > 1) {
+    if (halvings > 0 && count > 1) {
         rl_part_at_median(items, count, bounds);
-        RL_TRY(merge_boxed(compiler, merger, items, count / 2));
-        RL_TRY(merge_boxed(compiler, merger, items + count / 2, count - count / 2));
-    } else {
-        RL_TRY(compile_part(compiler, &merger->parts[items->id], merger->margin));
-        RL_TRY(emit_amount(compiler, OP_MERGE_PART, merger->smoothness));
+        RL_TRY(fill_slots(compiler, merger, items, count / 2, node, slot, halvings - 1));
+        return fill_slots(compiler, merger, items + count / 2, count - count / 2, node, slot + (1 << (halvings - 1)),
+                          halvings - 1);
     }
-    compiler->code.items[guard].jump = (uint32_t)(compiler->code.count - guard - 1);
+    PartNode *parent = &compiler->nodes.items[node];
+    for (int axis = 0; axis < 3; axis++) {
+        parent->planes[axis][0][slot] = bounds.min.at[axis];
+        parent->planes[axis][1][slot] = bounds.max.at[axis];
+    }
+    parent->children[slot] = count > 1 ? (int32_t)compiler->nodes.count : ~(int32_t)compiler->code.count;
+    return count > 1 ? plant_node(compiler, merger, items, count) : merge_boxed(compiler, merger, items);
+}
+
+/* The root takes the odd halvings, so that the many nodes below it are full. */
+static RaylaneStatus plant_node(Compiler *compiler, const Merger *merger, BoxedItem *items, size_t count)
+{
+    PartNode node = {0};
+    for (int i = 0; i < 3 * TREE_WIDTH; i++) {
+        node.planes[i % 3][0][i / 3] = INFINITY;
+        node.planes[i % 3][1][i / 3] = -INFINITY;
+    }
+    if (!list_push(&compiler->nodes, node))
+        return rl_no_memory(compiler->error);
+    int halvings = 1;
+    while ((size_t)1 << halvings < count)
+        halvings++;
+    return fill_slots(compiler, merger, items, count, compiler->nodes.count - 1, 0, (halvings - 1) % 3 + 1);
+}
+
+static RaylaneStatus merge_by_tree(Compiler *compiler, const Merger *merger, BoxedItem *items, size_t count)
+{
+    const size_t place = compiler->code.count;
+    Instruction tree = {OP_TREE, .tree = {(uint32_t)compiler->nodes.count, .radius = INFINITY}};
+    for (size_t i = 0; i < count; i++)
+        tree.tree.radius = lesser(padding_of(items[i].bounds), tree.tree.radius);
+    if (compiler->warps == 0 && count > compiler->its_parts) {
+        compiler->greatest_tree = place;
+        compiler->its_parts = count;
+    }
+    RL_TRY(emit(compiler, tree));
+    RL_TRY(plant_node(compiler, merger, items, count));
+    jump_to_here(compiler, place);
     return RAYLANE_OK;
 }
 
@@ -107,7 +165,11 @@ static RaylaneStatus merge_listed(Compiler *compiler, const Merger *merger, size
         RL_TRY(compile_part(compiler, part, merger->margin));
         RL_TRY(emit_amount(compiler, OP_MERGE, merger->smoothness));
     }
-    return boxed ? merge_boxed(compiler, merger, items, boxed) : RAYLANE_OK;
+    if (boxed >= FEWEST_IN_A_TREE)
+        return merge_by_tree(compiler, merger, items, boxed);
+    for (size_t i = 0; i < boxed; i++)
+        RL_TRY(merge_boxed(compiler, merger, &items[i]));
+    return RAYLANE_OK;
 }
 
 /* Merges parts into the value on top of the stack, and frees their list, which is null if there was no memory for it.
@@ -140,7 +202,7 @@ static RaylaneStatus compile_boolean(Compiler *compiler, const RaylaneField *fie
                                      double margin)
 {
     /* A value reaches another across the smoothness. Down a longer chain of them its effect is too small to matter. */
-    margin += field->smoothness * lesser((double)field->child_count, 3);
+    margin += field->smoothness * lesser((double)field->child_count, 4);
     const Outline *child = outline + 1;
     if (field->type == RAYLANE_FIELD_UNION) {
         RL_TRY(emit_amount(compiler, OP_FAR, 0));
@@ -207,7 +269,9 @@ static RaylaneStatus compile_repeat(Compiler *compiler, const RaylaneField *fiel
         for (int axis = 0; axis < 3; axis++)
             parts[i].shift.at[axis] = (double)places[axis] * entry.repeat.spacing.at[axis];
     }
+    compiler->warps++;
     RL_TRY(merge_parts(compiler, parts, (size_t)copies, 0, margin));
+    compiler->warps--;
     return emit_amount(compiler, OP_LEAVE_REPEAT, margin);
 }
 
@@ -219,7 +283,9 @@ static RaylaneStatus compile_twist(Compiler *compiler, const RaylaneField *field
                          .twist = {field->rate / 360, TWIST_SLACK * radius, outline->stretch, 1, margin, radius}};
     RL_TRY(emit(compiler, twist));
     compiler->steepest = 1;
+    compiler->warps++;
     RL_TRY(compile(compiler, field->children, outline + 1, margin * outline->stretch + twist.twist.slack));
+    compiler->warps--;
     twist.operation = OP_LEAVE_TWIST;
     twist.twist.excess = compiler->steepest;
     compiler->steepest = greater(before, compiler->steepest * twist_stretch(field->rate, radius) / outline->stretch);
@@ -266,7 +332,8 @@ static RaylaneStatus compile(Compiler *compiler, const RaylaneField *field, cons
 
 static RaylaneStatus link_program(const Compiler *compiler, const RaylaneField *field, Bounds bounds, Program **program)
 {
-    *program = malloc(sizeof **program + compiler->code.count * sizeof(Instruction));
+    *program = malloc(sizeof **program + compiler->code.count * sizeof(Instruction) +
+                      compiler->nodes.count * sizeof(PartNode));
     if (!*program)
         return rl_no_memory(compiler->error);
     /* An empty solid gets a box with nothing in it. */
@@ -280,6 +347,11 @@ static RaylaneStatus link_program(const Compiler *compiler, const RaylaneField *
     } else {
         memcpy((*program)->instructions, compiler->code.items, compiler->code.count * sizeof(Instruction));
     }
+    if (compiler->nodes.count)
+        (*program)->nodes = memcpy((*program)->instructions + compiler->code.count, compiler->nodes.items,
+                                   compiler->nodes.count * sizeof(PartNode));
+    if (compiler->its_parts)
+        (*program)->instructions[compiler->greatest_tree].tree.is_remembered = true;
     return RAYLANE_OK;
 }
 
@@ -295,6 +367,7 @@ RaylaneStatus rl_compile_field(const RaylaneField *field, Program **program, Ray
     if (status == RAYLANE_OK)
         status = link_program(&compiler, field, whole.bounds, program);
     free(compiler.code.items);
+    free(compiler.nodes.items);
     free(outlines);
     return status;
 }

@@ -1,176 +1,5 @@
-#include "shapes/field/evaluate.h"
-
-#include "shapes/field/outline.h"
-
-/* The value of nothing. */
-#define FAR 1e100
-
-/* Over a span this short, both slopes are the derivative. */
-#define INSTANT 1e-150
-
-typedef enum Purpose { FOR_MARCHING, FOR_GRADIENT, FOR_DISTANCE } Purpose;
-
-typedef struct Space {
-    Stretch stretch;
-    Pack3 inverse; /* of the direction, once a box has needed it */
-    Doubles extra; /* what the instruction that closes it needs */
-    bool has_inverse;
-} Space;
-
-typedef struct Machine {
-    Doubles span;
-    Flags counts; /* the lanes for which the part in hand is worked out */
-    Space *space;
-    Slopes *top;
-    Flags *outer_counts;
-} Machine;
-
-SIMD_INLINE void shorten(Machine *machine, Flags lanes, Doubles span)
-{
-    machine->span = doubles_select(lanes & machine->counts, doubles_min(span, machine->span), machine->span);
-}
-
-SIMD_INLINE Pack3 inverse_direction(Space *space)
-{
-    if (!space->has_inverse)
-        for (int axis = 0; axis < 3; axis++) {
-            const Doubles direction = space->stretch.direction.at[axis];
-            space->inverse.at[axis] =
-                1 / doubles_copy_sign(doubles_max(doubles_abs(direction), doubles(INSTANT)), direction);
-        }
-    space->has_inverse = true;
-    return space->inverse;
-}
-
-/* Returns the lanes that come to a box within their span, and sets when they do. */
-SIMD_INLINE Flags come_to_box(Machine *machine, const Instruction *guard, Doubles *enter)
-{
-    const Pack3 inverse = inverse_direction(machine->space), point = machine->space->stretch.point;
-    Doubles leave = machine->span;
-    *enter = doubles(0);
-#pragma GCC unroll 3
-    for (int axis = 0; axis < 3; axis++) {
-        const Doubles to_min = (guard->box.min.at[axis] - point.at[axis]) * inverse.at[axis];
-        const Doubles to_max = (guard->box.max.at[axis] - point.at[axis]) * inverse.at[axis];
-        *enter = doubles_max(doubles_min(to_min, to_max), *enter);
-        leave = doubles_min(doubles_max(to_min, to_max), leave);
-    }
-    return machine->counts & doubles_le(*enter, leave);
-}
-
-/* A ray that has yet to come to a part stops when it does. Returns whether any is there already. */
-SIMD_INLINE bool open_part(Machine *machine, const Instruction *guard, Purpose purpose)
-{
-    Flags is_there = machine->counts;
-    if (purpose != FOR_DISTANCE) {
-        Doubles enter;
-        const Flags comes = come_to_box(machine, guard, &enter);
-        is_there = comes & doubles_le(enter * machine->space->stretch.speed, doubles(guard->box.radius));
-        shorten(machine, comes & ~is_there, enter);
-    }
-    if (!flags_bits(is_there))
-        return false;
-    *machine->outer_counts++ = machine->counts;
-    machine->counts = is_there;
-    return true;
-}
-
-SIMD_INLINE void open_space(Machine *machine, Pack3 point, Pack3 direction, Doubles speed, Doubles extra)
-{
-    Space *space = ++machine->space;
-    space->stretch = (Stretch){point, direction, speed};
-    space->extra = extra;
-    space->has_inverse = false;
-}
-
-SIMD_INLINE void open_shifted(Machine *machine, Pack3 point, Doubles extra)
-{
-    const Space *outer = machine->space;
-    open_space(machine, point, outer->stretch.direction, outer->stretch.speed, extra);
-    if (outer->has_inverse) {
-        machine->space->inverse = outer->inverse;
-        machine->space->has_inverse = true;
-    }
-}
-
-SIMD_INLINE Pack3 apply_matrix(const double rows[3][3], Pack3 a)
-{
-    return pack3(pack3_dot(pack3_of(vec3_load(rows[0])), a), pack3_dot(pack3_of(vec3_load(rows[1])), a),
-                 pack3_dot(pack3_of(vec3_load(rows[2])), a));
-}
-
-SIMD_INLINE void open_transform(Machine *machine, const Instruction *entry)
-{
-    const Stretch *outer = &machine->space->stretch;
-    const Pack3 direction = apply_matrix(entry->transform.rows, outer->direction);
-    open_space(machine,
-               apply_matrix(entry->transform.rows, pack3_sub(outer->point, pack3_of(entry->transform.translation))),
-               direction, pack3_length(direction), doubles(0));
-}
-
-/* Moves to the window of copies around each point. A ray stops before it comes to any other, and the space keeps the
- * distance to those. */
-SIMD_INLINE void open_repeat(Machine *machine, const Instruction *entry)
-{
-    const Pack3 inverse = inverse_direction(machine->space);
-    Pack3 point = machine->space->stretch.point;
-    Doubles clearance = doubles(FAR);
-    for (int axis = 0; axis < 3; axis++) {
-        const double spacing = entry->repeat.spacing.at[axis], last = entry->repeat.last.at[axis];
-        if (last == 0)
-            continue;
-        const Doubles place =
-            doubles_clamp((point.at[axis] - entry->repeat.start.at[axis]) / spacing, doubles(0), doubles(last));
-        const Doubles first = place - doubles_wrap(place);
-        point.at[axis] -= first * spacing;
-        const Doubles below =
-            doubles_select(doubles_lt(doubles(0), first), point.at[axis] - entry->repeat.below.at[axis], doubles(FAR));
-        const Doubles above = doubles_select(doubles_lt(first, doubles(last)),
-                                             entry->repeat.above.at[axis] - point.at[axis], doubles(FAR));
-        shorten(machine, machine->counts, doubles_max(above * inverse.at[axis], -below * inverse.at[axis]));
-        clearance = doubles_min(doubles_min(below, above), clearance);
-    }
-    open_shifted(machine, point, clearance);
-}
-
-SIMD_INLINE Pack3 turn_about_y(Pack3 a, Circle turn)
-{
-    return pack3(a.x * turn.cosine + a.z * turn.sine, a.y, a.z * turn.cosine - a.x * turn.sine);
-}
-
-/* Untwisted, a ray is a curve. The child gets its tangent, and the space keeps a bound on its acceleration. */
-SIMD_INLINE void open_twist(Machine *machine, const Instruction *entry)
-{
-    const Stretch *outer = &machine->space->stretch;
-    const Pack3 point = outer->point;
-    const Circle turn = doubles_circle(point.y * -entry->twist.turns);
-    const Doubles spin = outer->direction.y * (-2 * PI * entry->twist.turns), rate = doubles_abs(spin);
-    const Pack3 tangent = turn_about_y(pack3_along(outer->direction, pack3(point.z, doubles(0), -point.x), spin), turn);
-    const Doubles radius = doubles_sqrt(point.x * point.x + point.z * point.z);
-    const Doubles sideways =
-        doubles_sqrt(outer->direction.x * outer->direction.x + outer->direction.z * outer->direction.z);
-    const Doubles room = doubles_max(radius, doubles(entry->twist.radius));
-    shorten(machine, machine->counts, divide_or_zero(room, sideways));
-    const Doubles acceleration = rate * (rate * (radius + sideways * machine->span) + 2 * sideways);
-    shorten(machine, machine->counts, doubles_sqrt(divide_or_zero(doubles(2 * entry->twist.slack), acceleration)));
-    open_space(machine, turn_about_y(point, turn), tangent, pack3_length(tangent), acceleration);
-}
-
-SIMD_INLINE void leave_twist(Machine *machine, const Instruction *exit, Purpose purpose)
-{
-    const Doubles bend = machine->space->extra * machine->span * (exit->twist.excess / 2);
-    const double scale = 1 / exit->twist.stretch;
-    Slopes *top = machine->top;
-    *top = (Slopes){top->value * scale, (top->low - bend) * scale, (top->high + bend) * scale};
-    const Pack3 point = (--machine->space)->stretch.point;
-    for (int lane = 0; purpose == FOR_DISTANCE && lane < PACK; lane++) {
-        /* The stretch was measured near the axis, and is greater farther out. */
-        const double degrees = 360 * exit->twist.turns, radius = vec3_length(vec3(point.x[lane], 0, point.z[lane]));
-        const double shortfall = twist_stretch(degrees, exit->twist.radius) / twist_stretch(degrees, radius);
-        if (shortfall < 1 && top->value[lane] > exit->twist.margin)
-            top->value[lane] = exit->twist.margin + (top->value[lane] - exit->twist.margin) * shortfall;
-    }
-}
+#include "shapes/field/machine.h"
+#include "shapes/field/part_tree.h"
 
 SIMD_INLINE Slopes within_speed(Slopes a, Doubles speed)
 {
@@ -179,14 +8,15 @@ SIMD_INLINE Slopes within_speed(Slopes a, Doubles speed)
 
 /* The distance to a convex solid is convex along a ray, so it lies between its tangent and its chord. */
 SIMD_INLINE void push_convex(Machine *machine, const Instruction *solid,
-                             Tangent find_tangent(const Instruction *, Pack3, Pack3), Purpose purpose)
+                             Tangent find_tangent(const Instruction *, Pack3, Pack3))
 {
     const Stretch *stretch = &machine->space->stretch;
     const Tangent start = find_tangent(solid, stretch->point, stretch->direction);
     const Tangent end =
         find_tangent(solid, pack3_along(stretch->point, stretch->direction, machine->span), stretch->direction);
-    *++machine->top = (Slopes){start.value, start.slope,
-                               purpose == FOR_MARCHING ? (end.value - start.value) / machine->span : start.slope};
+    *++machine->top =
+        (Slopes){start.value, start.slope,
+                 machine->purpose == FOR_MARCHING ? (end.value - start.value) / machine->span : start.slope};
 }
 
 SIMD_INLINE void merge(Machine *machine, double smoothness)
@@ -197,7 +27,173 @@ SIMD_INLINE void merge(Machine *machine, double smoothness)
     *machine->top = slopes_select(machine->counts, merged, first);
 }
 
-SIMD_INLINE Slopes run(const Program *program, const Stretch *start, Doubles *span, Purpose purpose)
+/* The parts that some lanes are at, in order. */
+typedef struct Roster {
+    uint64_t entries[PACK * MOST_NEAR_PARTS]; /* the place of a part, and below it a byte of lanes */
+    unsigned count;
+    unsigned everywhere; /* the lanes that are at too many to list */
+} Roster;
+
+SIMD_INLINE void enrol(Roster *roster, uint32_t part, unsigned lane)
+{
+    const uint64_t entry = (uint64_t)part << 8 | 1U << lane;
+    unsigned place = roster->count;
+    while (place > 0 && roster->entries[place - 1] >> 8 > part)
+        place--;
+    if (place > 0 && roster->entries[place - 1] >> 8 == part) {
+        roster->entries[place - 1] |= entry;
+        return;
+    }
+    for (unsigned i = roster->count++; i > place; i--)
+        roster->entries[i] = roster->entries[i - 1];
+    roster->entries[place] = entry;
+}
+
+/* A ray that is to remember looks all the way, since what it finds then holds for longer. */
+static void call_roll(Machine *machine, const Instruction *tree, Roster *roster)
+{
+    const Pack3 inverse = inverse_direction(machine->space);
+    const Stretch *stretch = &machine->space->stretch;
+    const Doubles reach = tree->tree.radius / stretch->speed;
+    Memory *memory = tree->tree.is_remembered ? machine->memory : &(Memory){0};
+    const Doubles sight = tree->tree.is_remembered && machine->purpose == FOR_MARCHING ? doubles(FAR) : machine->span;
+    Doubles until = memory->until;
+    roster->count = roster->everywhere = 0;
+    for (unsigned lanes = flags_bits(machine->counts); lanes; lanes &= lanes - 1) {
+        const unsigned lane = lowest_bit(lanes);
+        if (memory->until[lane] > 0) {
+            for (int i = 0; i < (int)memory->count[lane]; i++)
+                enrol(roster, (uint32_t)memory->places[i][lane], lane);
+            continue;
+        }
+        NearParts near;
+        near.until = sight[lane];
+        find_near_parts(machine->program->nodes, tree->tree.root, pack3_lane(&stretch->point, lane),
+                        pack3_lane(&inverse, lane), reach[lane], &near);
+        roster->everywhere |= (unsigned)(near.count >= MOST_NEAR_PARTS) << lane;
+        for (unsigned i = 0; i < near.count && near.count < MOST_NEAR_PARTS; i++) {
+            enrol(roster, near.places[i], lane);
+            memory->places[i % REMEMBERED_PARTS][lane] = near.places[i];
+        }
+        until[lane] = near.until;
+        memory->count[lane] = near.count;
+        memory->until[lane] = near.count <= REMEMBERED_PARTS ? near.until : 0;
+    }
+    shorten(machine, machine->counts, until);
+}
+
+static void execute(Machine *machine, const Instruction *instruction, const Instruction *end);
+
+/* NOLINTBEGIN(misc-no-recursion): the depth of a field is limited */
+static __attribute__((noinline)) void run_tree(Machine *machine, const Instruction *tree)
+{
+    Roster roster;
+    call_roll(machine, tree, &roster);
+    const Flags counts = machine->counts;
+    for (unsigned i = 0; i < roster.count; i++) {
+        const Instruction *part = &machine->program->instructions[roster.entries[i] >> 8];
+        machine->counts = flags_from_bits(roster.entries[i] & WHOLE_PACK);
+        execute(machine, part, part + 1 + part->jump);
+    }
+    machine->counts = flags_from_bits(roster.everywhere);
+    if (roster.everywhere)
+        execute(machine, tree + 1, tree + 1 + tree->jump);
+    machine->counts = counts;
+}
+
+static void execute(Machine *machine, const Instruction *instruction, const Instruction *end)
+{
+    for (; instruction < end; instruction++) {
+        const Stretch *stretch = &machine->space->stretch;
+        switch (instruction->operation) {
+        case OP_FAR:
+            *++machine->top = (Slopes){doubles(FAR)};
+            break;
+        case OP_PLANE: {
+            const Pack3 normal = pack3_of(instruction->round.axis);
+            const Doubles slope = pack3_dot(stretch->direction, normal);
+            *++machine->top =
+                (Slopes){pack3_dot(pack3_sub(stretch->point, pack3_of(instruction->round.point)), normal) -
+                             instruction->round.length,
+                         slope, slope};
+            break;
+        }
+        case OP_SPHERE:
+            push_convex(machine, instruction, sphere_tangent);
+            break;
+        case OP_BOX:
+            push_convex(machine, instruction, box_tangent);
+            break;
+        case OP_CAPSULE:
+            push_convex(machine, instruction, capsule_tangent);
+            break;
+        case OP_CONE:
+            push_convex(machine, instruction, cone_tangent);
+            break;
+        case OP_TORUS:
+            *++machine->top = within_speed(torus_slopes(instruction, stretch, machine->span), stretch->speed);
+            break;
+        case OP_GYROID:
+            *++machine->top = within_speed(gyroid_slopes(instruction, stretch, machine->span), stretch->speed);
+            break;
+        case OP_NEGATE:
+            *machine->top = slopes_negate(*machine->top);
+            break;
+        case OP_SUBTRACT:
+            machine->top->value -= instruction->amount;
+            break;
+        case OP_ABSOLUTE:
+            *machine->top = slopes_negate(slopes_min(*machine->top, slopes_negate(*machine->top), machine->span));
+            break;
+        case OP_MERGE:
+            merge(machine, instruction->amount);
+            break;
+        case OP_TREE:
+            if (machine->purpose != FOR_DISTANCE) {
+                run_tree(machine, instruction);
+                instruction += instruction->jump;
+            }
+            break;
+        case OP_PART:
+            if (!open_part(machine, instruction))
+                instruction += instruction->jump;
+            break;
+        case OP_MERGE_PART:
+            merge(machine, instruction->amount);
+            machine->counts = *--machine->outer_counts;
+            break;
+        case OP_SHIFT:
+            open_shifted(machine, pack3_sub(stretch->point, pack3_of(instruction->transform.translation)), doubles(0));
+            break;
+        case OP_TRANSFORM:
+            open_transform(machine, instruction);
+            break;
+        case OP_REPEAT:
+            open_repeat(machine, instruction);
+            break;
+        case OP_TWIST:
+            open_twist(machine, instruction);
+            break;
+        case OP_LEAVE:
+            *machine->top = (Slopes){machine->top->value * instruction->amount, machine->top->low * instruction->amount,
+                                     machine->top->high * instruction->amount};
+            machine->space--;
+            break;
+        case OP_LEAVE_REPEAT:
+            if (machine->purpose == FOR_DISTANCE)
+                machine->top->value = doubles_min(machine->top->value, instruction->amount + machine->space->extra);
+            machine->space--;
+            break;
+        case OP_LEAVE_TWIST:
+            leave_twist(machine, instruction);
+            break;
+        }
+    }
+}
+/* NOLINTEND(misc-no-recursion) */
+
+static void run(const Program *program, const Stretch *start, Memory *memory, Purpose purpose, Doubles *span,
+                Slopes *slopes)
 {
     Space spaces[MAX_SPACES];
     Slopes values[MAX_VALUES];
@@ -205,105 +201,23 @@ SIMD_INLINE Slopes run(const Program *program, const Stretch *start, Doubles *sp
     spaces->stretch = *start;
     spaces->has_inverse = false;
     values[0] = values[1] = (Slopes){0};
-    Machine machine = {*span, flags_from_bits(WHOLE_PACK), spaces, values, outer_counts};
-    for (const Instruction *instruction = program->instructions, *end = instruction + program->count; instruction < end;
-         instruction++) {
-        const Stretch *stretch = &machine.space->stretch;
-        switch (instruction->operation) {
-        case OP_FAR:
-            *++machine.top = (Slopes){doubles(FAR)};
-            break;
-        case OP_PLANE: {
-            const Pack3 normal = pack3_of(instruction->round.axis);
-            const Doubles slope = pack3_dot(stretch->direction, normal);
-            *++machine.top = (Slopes){pack3_dot(pack3_sub(stretch->point, pack3_of(instruction->round.point)), normal) -
-                                          instruction->round.length,
-                                      slope, slope};
-            break;
-        }
-        case OP_SPHERE:
-            push_convex(&machine, instruction, sphere_tangent, purpose);
-            break;
-        case OP_BOX:
-            push_convex(&machine, instruction, box_tangent, purpose);
-            break;
-        case OP_CAPSULE:
-            push_convex(&machine, instruction, capsule_tangent, purpose);
-            break;
-        case OP_CONE:
-            push_convex(&machine, instruction, cone_tangent, purpose);
-            break;
-        case OP_TORUS:
-            *++machine.top = within_speed(torus_slopes(instruction, stretch, machine.span), stretch->speed);
-            break;
-        case OP_GYROID:
-            *++machine.top = within_speed(gyroid_slopes(instruction, stretch, machine.span), stretch->speed);
-            break;
-        case OP_NEGATE:
-            *machine.top = slopes_negate(*machine.top);
-            break;
-        case OP_SUBTRACT:
-            machine.top->value -= instruction->amount;
-            break;
-        case OP_ABSOLUTE:
-            *machine.top = slopes_negate(slopes_min(*machine.top, slopes_negate(*machine.top), machine.span));
-            break;
-        case OP_MERGE:
-            merge(&machine, instruction->amount);
-            break;
-        case OP_GROUP:
-            if (purpose != FOR_DISTANCE && !flags_bits(come_to_box(&machine, instruction, &(Doubles){0})))
-                instruction += instruction->jump;
-            break;
-        case OP_PART:
-            if (!open_part(&machine, instruction, purpose))
-                instruction += instruction->jump;
-            break;
-        case OP_MERGE_PART:
-            merge(&machine, instruction->amount);
-            machine.counts = *--machine.outer_counts;
-            break;
-        case OP_SHIFT:
-            open_shifted(&machine, pack3_sub(stretch->point, pack3_of(instruction->transform.translation)), doubles(0));
-            break;
-        case OP_TRANSFORM:
-            open_transform(&machine, instruction);
-            break;
-        case OP_REPEAT:
-            open_repeat(&machine, instruction);
-            break;
-        case OP_TWIST:
-            open_twist(&machine, instruction);
-            break;
-        case OP_LEAVE:
-            *machine.top = (Slopes){machine.top->value * instruction->amount, machine.top->low * instruction->amount,
-                                    machine.top->high * instruction->amount};
-            machine.space--;
-            break;
-        case OP_LEAVE_REPEAT:
-            if (purpose == FOR_DISTANCE)
-                machine.top->value = doubles_min(machine.top->value, instruction->amount + machine.space->extra);
-            machine.space--;
-            break;
-        case OP_LEAVE_TWIST:
-            leave_twist(&machine, instruction, purpose);
-            break;
-        }
-    }
+    Machine machine = {*span, flags_from_bits(WHOLE_PACK), spaces, values, outer_counts, program, memory, purpose};
+    execute(&machine, program->instructions, program->instructions + program->count);
     *span = machine.span;
-    return values[1];
+    *slopes = values[1];
 }
 
-void rl_bound_field(const Program *program, const Stretch *stretch, Doubles *span, Slopes *slopes)
+void rl_bound_field(const Program *program, const Stretch *stretch, Memory *memory, Doubles *span, Slopes *slopes)
 {
-    *slopes = run(program, stretch, span, FOR_MARCHING);
+    run(program, stretch, memory, FOR_MARCHING, span, slopes);
 }
 
-static __attribute__((noinline)) Slopes run_at_points(const Program *program, Pack3 point, Vec3 direction,
-                                                      Purpose purpose)
+SIMD_INLINE Slopes run_at_points(const Program *program, Pack3 point, Vec3 direction, Memory *memory, Purpose purpose)
 {
     Doubles span = doubles(INSTANT);
-    return run(program, &(Stretch){point, pack3_of(direction), doubles(1)}, &span, purpose);
+    Slopes slopes;
+    run(program, &(Stretch){point, pack3_of(direction), doubles(1)}, memory, purpose, &span, &slopes);
+    return slopes;
 }
 
 void rl_field_distances(const Program *program, const Vec3 *points, size_t count, double *distances)
@@ -312,9 +226,9 @@ void rl_field_distances(const Program *program, const Vec3 *points, size_t count
         program->callback.evaluate(program->callback.user, points->at, count, distances);
     for (size_t first = 0; !program->callback.evaluate && first < count; first += PACK) {
 #define ROW(lane) points[first + (lane) < count ? first + (lane) : first].at
-        const Doubles values =
-            run_at_points(program, pack3_gather((const double *[]){EACH_IN_PACK(ROW)}, 0), vec3(1, 0, 0), FOR_DISTANCE)
-                .value;
+        const Doubles values = run_at_points(program, pack3_gather((const double *[]){EACH_IN_PACK(ROW)}, 0),
+                                             vec3(1, 0, 0), NULL, FOR_DISTANCE)
+                                   .value;
         for (size_t lane = 0; lane < PACK && first + lane < count; lane++)
             distances[first + lane] = values[lane];
     }
@@ -347,8 +261,10 @@ void rl_field_gradient(const Program *program, const Pack3 *point, Doubles *valu
         differentiate_callback(program, point, value, gradient);
         return;
     }
+    Memory memory = {0};
     for (int axis = 0; axis < 3; axis++) {
-        const Slopes slopes = run_at_points(program, *point, vec3(axis == 0, axis == 1, axis == 2), FOR_GRADIENT);
+        const Slopes slopes =
+            run_at_points(program, *point, vec3(axis == 0, axis == 1, axis == 2), &memory, FOR_GRADIENT);
         *value = slopes.value;
         gradient->at[axis] = slopes.low;
     }

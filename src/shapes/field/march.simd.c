@@ -20,6 +20,7 @@ typedef struct Marcher {
     Doubles span, growth;         /* the next stretch to bound, and what it grows by if it is all clear */
     Doubles clear_t, clear_value; /* the last place on its own side, or else the first */
     Doubles least_step;
+    Memory memory;
 } Marcher;
 
 enum { NUMBERS = sizeof(Marcher) / sizeof(Doubles), MAX_PACKS = MAX_ERRANDS / PACK };
@@ -165,6 +166,7 @@ SIMD_INLINE Outcome advance(const Column *column, unsigned pack, Marcher *marche
     step = doubles_select(is_unsure, 4 * (t - marcher->clear_t) + 4 * noise / marcher->speed,
                           doubles_max(step, 0.25 * noise / marcher->speed));
     plan_span(marcher, step, allowed);
+    marcher->memory.until -= step;
     marcher->t = doubles_min(t + step, marcher->end);
     marcher->span = doubles_min(marcher->span, marcher->end - marcher->t + step);
     /* A value that is not a number ends the march too. */
@@ -190,12 +192,12 @@ static uint64_t take_step(Column *column, uint32_t steps)
     Slopes slopes[MAX_PACKS];
     Doubles allowed[MAX_PACKS];
     for (unsigned pack = 0; pack < packs; pack++) {
-        const Marcher *marcher = &column->packs[pack];
+        Marcher *marcher = &column->packs[pack];
         stretches[pack] =
             (Stretch){pack3_along(marcher->origin, marcher->direction, marcher->t), marcher->direction, marcher->speed};
         allowed[pack] = column->is_plain ? doubles(INFINITY) : marcher->span;
         if (!column->is_plain)
-            rl_bound_field(column->program, &stretches[pack], &allowed[pack], &slopes[pack]);
+            rl_bound_field(column->program, &stretches[pack], &marcher->memory, &allowed[pack], &slopes[pack]);
     }
     if (column->is_plain)
         bound_plainly(column, stretches, slopes);

@@ -21,9 +21,9 @@ typedef enum Operation {
     OP_ABSOLUTE,
     OP_MERGE, /* the two values on top, into their minimum, with a smoothness of `amount` */
 
-    /* Each skips `jump` instructions if no ray comes to its box. From the second until OP_MERGE_PART, only the rays
-       that are at the box count. */
-    OP_GROUP,
+    /* The `jump` instructions after it are parts, and a tree of their boxes says which to run. */
+    OP_TREE,
+    /* Skips `jump` instructions if no ray is at its box. Until OP_MERGE_PART, only the rays that are there count. */
     OP_PART,
     OP_MERGE_PART,
 
@@ -48,6 +48,11 @@ typedef struct Instruction {
             Vec3 min, max;
             double radius; /* by which a box is rounded, or within which a ray is at a part */
         } box;
+        struct {
+            uint32_t root;
+            bool is_remembered; /* rays keep what they have found in it from step to step */
+            double radius;      /* the least of its parts' */
+        } tree;
         struct {
             Vec3 point, axis;
             double length, radius, other_radius;
@@ -74,6 +79,13 @@ typedef struct Instruction {
     };
 } Instruction;
 
+enum { TREE_WIDTH = 8 };
+
+typedef struct PartNode {
+    double planes[3][2][TREE_WIDTH]; /* by axis, then min and max; inverted where there is no child */
+    int32_t children[TREE_WIDTH];    /* a node, or the complement of the place of a part's instruction */
+} PartNode;
+
 /* One block from malloc. */
 typedef struct Program {
     Bounds bounds;
@@ -83,6 +95,7 @@ typedef struct Program {
     RaylaneFieldCallback callback; /* if it has a function, there are no instructions */
     const Shape *twin;             /* the analytic shape that the whole of it is, or null */
     ShapeData twin_data;
+    const PartNode *nodes; /* they follow the instructions */
     size_t count;
     Instruction instructions[];
 } Program;
