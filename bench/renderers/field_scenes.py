@@ -18,7 +18,7 @@ def lattice() -> Field:
     sheet = {"type": "shell", "thickness": 0.08, "field": {"type": "gyroid", "period": 1}}
     tree = {"type": "intersection", "fields": [{"type": "sphere", "center": (0, 1, 0), "radius": 1}, sheet]}
     turn = 2 * math.pi
-    waves = " + ".join(f"sin({turn} * {a}) * cos({turn} * {b})" for a, b in ("xy", "yz", "zx"))
+    waves = " + ".join(f"sin({turn} * {a}) * cos({turn} * {b})" for a, b in zip("xyz", "yzx", strict=True))
     formula = f"max(f_sphere(x, y - 1, z, 1), abs({waves}) * {1 / (turn * math.sqrt(3))} - 0.04)"
     return Field(tree, formula, ((-1.01, -0.01, -1.01), (1.01, 2.01, 1.01)), 1)
 
