@@ -98,12 +98,12 @@ typedef struct RaylaneMaterial {
     double transmission;  /* PBR: the share of what is not metal that is glass */
     double ior;           /* PBR and glass: of the inside, from 1 to 10; 0 means 1.5 */
     double absorption[3]; /* inside glass, light falls by exp(-absorption * distance) */
-    bool thin;            /* the glass is a sheet, and bends no rays */
 
-    RaylaneAlpha alpha;
     double transparency; /* 1 less the opacity */
     double cutoff;
+    RaylaneAlpha alpha;
 
+    bool thin;            /* its glass is a sheet, and bends no rays */
     bool hides_back;      /* as RAYLANE_SIDES_FRONT does, in pictures */
     bool emits_from_back; /* as well as from the front */
     double normal_scale;  /* of a normal map's slopes; 0 means 1 */

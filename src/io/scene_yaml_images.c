@@ -25,7 +25,7 @@ static RaylaneStatus find_bitmap(SceneReader *reader, const YamlNode *file, bool
         *id = (uint32_t)found;
         return RAYLANE_OK;
     }
-    RaylaneBitmap bitmap;
+    RaylaneBitmap bitmap = {0};
     RL_TRY(rl_read_image_file(reader, file, &bitmap));
     if (!is_color && bitmap.encoding == RAYLANE_ENCODING_SRGB)
         bitmap.encoding = RAYLANE_ENCODING_LINEAR;

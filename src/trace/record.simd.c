@@ -77,7 +77,7 @@ static void describe_contacts(Batch *batch, const Shape *shape, const Contact *c
 
 static void describe_whole_pack(const Batch *batch, uint32_t pack, const Pairing *pairing, size_t first_item)
 {
-#define ITEM(lane) first_item + (lane)
+#define ITEM(lane) (first_item + (lane))
     const Crossing crossing = {((const Doubles *)batch->t)[pack], WHOLE_PACK, batch->fronts[pack]};
     write_surfaces(batch, pairing, &batch->rays[pack], &crossing, (size_t[]){EACH_IN_PACK(ITEM)});
 }

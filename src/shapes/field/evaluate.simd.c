@@ -160,7 +160,7 @@ static void execute(Machine *machine, const Instruction *instruction, const Inst
             break;
         case OP_MERGE_PART:
             merge(machine, instruction->amount);
-            machine->counts = *--machine->outer_counts;
+            machine->counts = *machine->outer_counts--;
             break;
         case OP_SHIFT:
             open_shifted(machine, pack3_sub(stretch->point, pack3_of(instruction->transform.translation)), doubles(0));
@@ -197,7 +197,8 @@ static void run(const Program *program, const Stretch *start, Memory *memory, Pu
 {
     Space spaces[MAX_SPACES];
     Slopes values[MAX_VALUES];
-    Flags outer_counts[RAYLANE_MAX_FIELD_DEPTH];
+    Flags outer_counts[RAYLANE_MAX_FIELD_DEPTH + 1];
+    outer_counts[0] = flags_from_bits(WHOLE_PACK);
     spaces->stretch = *start;
     spaces->has_inverse = false;
     values[0] = values[1] = (Slopes){0};

@@ -75,7 +75,7 @@ SIMD_INLINE bool open_part(Machine *machine, const Instruction *guard)
     }
     if (!flags_bits(is_there))
         return false;
-    *machine->outer_counts++ = machine->counts;
+    *++machine->outer_counts = machine->counts;
     machine->counts = is_there;
     return true;
 }

@@ -33,6 +33,12 @@ typedef struct Column {
     bool is_plain;
 } Column;
 
+/* Of the pack that starts there. */
+SIMD_INLINE unsigned lanes_in_use(const Column *column, unsigned first)
+{
+    return column->count - first < PACK ? (1U << (column->count - first)) - 1 : WHOLE_PACK;
+}
+
 static void move_marcher(Column *column, unsigned from, unsigned to)
 {
     const double *source = (const double *)&column->packs[from / PACK] + from % PACK;
@@ -206,9 +212,9 @@ static uint64_t take_step(Column *column, uint32_t steps)
 
     uint64_t done = 0;
     for (unsigned pack = 0; pack < packs; pack++) {
-        const unsigned left = column->count - pack * PACK;
+
         const Outcome outcome = advance(column, pack, &column->packs[pack], &slopes[pack], allowed[pack]);
-        const unsigned ended = outcome.done & (left < PACK ? (1U << left) - 1 : WHOLE_PACK);
+        const unsigned ended = outcome.done & lanes_in_use(column, pack * PACK);
         for (unsigned lanes = ended; lanes; lanes &= lanes - 1)
             report(&outcome, lowest_bit(lanes), steps, column->errands[pack * PACK + lowest_bit(lanes)]);
         done |= (uint64_t)ended << pack * PACK;
@@ -222,8 +228,10 @@ static void march(Column *column)
     for (unsigned i = column->count; i % PACK; i++)
         column->errands[i] = column->errands[0];
     for (unsigned first = 0; first < column->count; first += PACK)
-        done |= (uint64_t)set_out(column->program, column->errands + first, &column->packs[first / PACK]) << first;
-    close_ranks(column, done & UINT64_MAX >> (64 - column->count));
+        done |= (uint64_t)(set_out(column->program, column->errands + first, &column->packs[first / PACK]) &
+                           lanes_in_use(column, first))
+                << first;
+    close_ranks(column, done);
     for (uint32_t steps = 1; column->count > 0 && steps <= RAYLANE_MAX_FIELD_STEPS; steps++)
         close_ranks(column, take_step(column, steps));
     for (unsigned i = 0; i < column->count; i++) {
