@@ -10,8 +10,7 @@
 #include "render/sampler.h"
 #include "render/shading.h"
 
-/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): there is only ever one, and its fields are grouped by use
- */
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): its fields are grouped by use */
 typedef struct Bsdf {
     int32_t any; /* as in Shading */
     Float3 view; /* toward the viewer */

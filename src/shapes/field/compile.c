@@ -92,7 +92,7 @@ static RaylaneStatus merge_boxed(Compiler *compiler, const Merger *merger, const
     RL_TRY(
         emit(compiler, (Instruction){OP_PART, .box = {item->bounds.min, item->bounds.max, padding_of(item->bounds)}}));
     RL_TRY(compile_part(compiler, &merger->parts[item->id], merger->margin));
-    RL_TRY(emit_amount(compiler, OP_MERGE_PART, merger->smoothness));
+    RL_TRY(emit_amount(compiler, OP_MERGE, merger->smoothness));
     jump_to_here(compiler, guard);
     return RAYLANE_OK;
 }

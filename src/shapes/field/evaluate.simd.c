@@ -85,6 +85,16 @@ static void call_roll(Machine *machine, const Instruction *tree, Roster *roster)
 static void execute(Machine *machine, const Instruction *instruction, const Instruction *end);
 
 /* NOLINTBEGIN(misc-no-recursion): the depth of a field is limited */
+SIMD_INLINE void run_part(Machine *machine, const Instruction *guard)
+{
+    const Flags counts = machine->counts, is_there = reach_part(machine, guard);
+    if (!flags_bits(is_there))
+        return;
+    machine->counts = is_there;
+    execute(machine, guard + 1, guard + 1 + guard->jump);
+    machine->counts = counts;
+}
+
 static __attribute__((noinline)) void run_tree(Machine *machine, const Instruction *tree)
 {
     Roster roster;
@@ -93,7 +103,7 @@ static __attribute__((noinline)) void run_tree(Machine *machine, const Instructi
     for (unsigned i = 0; i < roster.count; i++) {
         const Instruction *part = &machine->program->instructions[roster.entries[i] >> 8];
         machine->counts = flags_from_bits(roster.entries[i] & WHOLE_PACK);
-        execute(machine, part, part + 1 + part->jump);
+        run_part(machine, part);
     }
     machine->counts = flags_from_bits(roster.everywhere);
     if (roster.everywhere)
@@ -155,12 +165,8 @@ static void execute(Machine *machine, const Instruction *instruction, const Inst
             }
             break;
         case OP_PART:
-            if (!open_part(machine, instruction))
-                instruction += instruction->jump;
-            break;
-        case OP_MERGE_PART:
-            merge(machine, instruction->amount);
-            machine->counts = *machine->outer_counts--;
+            run_part(machine, instruction);
+            instruction += instruction->jump;
             break;
         case OP_SHIFT:
             open_shifted(machine, pack3_sub(stretch->point, pack3_of(instruction->transform.translation)), doubles(0));
@@ -197,12 +203,11 @@ static void run(const Program *program, const Stretch *start, Memory *memory, Pu
 {
     Space spaces[MAX_SPACES];
     Slopes values[MAX_VALUES];
-    Flags outer_counts[RAYLANE_MAX_FIELD_DEPTH + 1];
-    outer_counts[0] = flags_from_bits(WHOLE_PACK);
+
     spaces->stretch = *start;
     spaces->has_inverse = false;
     values[0] = values[1] = (Slopes){0};
-    Machine machine = {*span, flags_from_bits(WHOLE_PACK), spaces, values, outer_counts, program, memory, purpose};
+    Machine machine = {*span, flags_from_bits(WHOLE_PACK), spaces, values, program, memory, purpose};
     execute(&machine, program->instructions, program->instructions + program->count);
     *span = machine.span;
     *slopes = values[1];

@@ -24,7 +24,7 @@ typedef struct Machine {
     Flags counts; /* the lanes for which the part in hand is worked out */
     Space *space;
     Slopes *top;
-    Flags *outer_counts;
+
     const Program *program;
     Memory *memory;
     Purpose purpose;
@@ -63,21 +63,16 @@ SIMD_INLINE Flags come_to_box(Machine *machine, const Instruction *guard, Double
     return machine->counts & doubles_le(*enter, leave);
 }
 
-/* A ray that has yet to come to a part stops when it does. Returns whether any is there already. */
-SIMD_INLINE bool open_part(Machine *machine, const Instruction *guard)
+/* Returns the lanes that are at a part. A ray that has yet to come to it stops when it does. */
+SIMD_INLINE Flags reach_part(Machine *machine, const Instruction *guard)
 {
-    Flags is_there = machine->counts;
-    if (machine->purpose != FOR_DISTANCE) {
-        Doubles enter;
-        const Flags comes = come_to_box(machine, guard, &enter);
-        is_there = comes & doubles_le(enter * machine->space->stretch.speed, doubles(guard->box.radius));
-        shorten(machine, comes & ~is_there, enter);
-    }
-    if (!flags_bits(is_there))
-        return false;
-    *++machine->outer_counts = machine->counts;
-    machine->counts = is_there;
-    return true;
+    if (machine->purpose == FOR_DISTANCE)
+        return machine->counts;
+    Doubles enter;
+    const Flags comes = come_to_box(machine, guard, &enter);
+    const Flags is_there = comes & doubles_le(enter * machine->space->stretch.speed, doubles(guard->box.radius));
+    shorten(machine, comes & ~is_there, enter);
+    return is_there;
 }
 
 SIMD_INLINE void open_space(Machine *machine, Pack3 point, Pack3 direction, Doubles speed, Doubles extra)

@@ -23,9 +23,8 @@ typedef enum Operation {
 
     /* The `jump` instructions after it are parts, and a tree of their boxes says which to run. */
     OP_TREE,
-    /* Skips `jump` instructions if no ray is at its box. Until OP_MERGE_PART, only the rays that are there count. */
+    /* Skips `jump` instructions if no ray is at its box. In those, only the rays that are there count. */
     OP_PART,
-    OP_MERGE_PART,
 
     /* Each opens a space. */
     OP_SHIFT,
