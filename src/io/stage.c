@@ -46,7 +46,7 @@ static RaylaneStatus add_studio_light(RaylaneLook *look, const Stage *stage, con
     RaylaneSun key = {.irradiance = {2.3, 2.3, 2.3}, .angle = 28, .caustics = true};
     vec3_store(key.direction, vec3_scale(stage_bearing(stage, azimuth - 55, height < -0.5 ? -54 : 54), -1));
     RL_TRY(raylane_add_sun(look, &key, error));
-    RaylaneSky dome = {RAYLANE_SKY_GRADIENT, {0.5, 0.5, 0.5}, {0.35, 0.35, 0.35}};
+    RaylaneSky dome = {RAYLANE_SKY_GRADIENT, {0.53, 0.53, 0.53}, {0.2, 0.2, 0.2}};
     vec3_store(dome.up, stage->axes.y);
     return raylane_set_sky(look, &dome, error);
 }
