@@ -7,14 +7,21 @@
 #include <float.h>
 #include <stdlib.h>
 
+/* Infinite if nothing is bounded. */
+static double lowest_level(const Stage *stage)
+{
+    double lowest = INFINITY;
+    for (int corner = 0; stage_has_bounds(stage) && corner < 8; corner++)
+        lowest = lesser(vec3_dot(stage_corner(stage, corner), stage->axes.y), lowest);
+    return lowest;
+}
+
 static RaylaneStatus add_ground(RaylaneDocument *document, const Stage *stage, const RaylaneCamera *camera,
                                 RaylaneError *error)
 {
-    double lowest = INFINITY;
-    for (int corner = 0; corner < 8; corner++)
-        lowest = lesser(vec3_dot(stage_corner(stage, corner), stage->axes.y), lowest);
+
     /* The gap keeps the ground from showing through a floor of the model's own. */
-    RaylanePlane plane = {.offset = lowest - 1e-4 * stage_size(stage)};
+    RaylanePlane plane = {.offset = lowest_level(stage) - 1e-4 * stage_size(stage)};
     if (vec3_dot(vec3_load(camera->eye), stage->axes.y) <= plane.offset)
         return RAYLANE_OK;
     vec3_store(plane.normal, stage->axes.y);
@@ -43,8 +50,10 @@ static RaylaneStatus add_studio_light(RaylaneLook *look, const Stage *stage, con
     const double height = vec3_dot(back, stage->axes.y);
     const double azimuth =
         fabs(height) > 0.999 ? 0 : atan2(vec3_dot(back, stage->axes.x), vec3_dot(back, stage->axes.z)) * 180 / PI;
+    /* A viewer who is under everything needs light from below. */
+    const bool is_beneath = height < 0 && vec3_dot(vec3_load(camera->eye), stage->axes.y) < lowest_level(stage);
     RaylaneSun key = {.irradiance = {2.3, 2.3, 2.3}, .angle = 28, .caustics = true};
-    vec3_store(key.direction, vec3_scale(stage_bearing(stage, azimuth - 55, height < -0.5 ? -54 : 54), -1));
+    vec3_store(key.direction, vec3_scale(stage_bearing(stage, azimuth - 55, is_beneath ? -54 : 54), -1));
     RL_TRY(raylane_add_sun(look, &key, error));
     RaylaneSky dome = {RAYLANE_SKY_GRADIENT, {0.53, 0.53, 0.53}, {0.2, 0.2, 0.2}};
     vec3_store(dome.up, stage->axes.y);
