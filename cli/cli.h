@@ -16,7 +16,8 @@ typedef struct Command {
 } Command;
 
 /* Each is defined in the file of its name. */
-extern const Command cast_command, info_command, merge_command, render_command;
+extern const Command cast_command, info_command, merge_command, near_command, render_command, scan_command,
+    slice_command, sweep_command;
 
 /* Set one of the targets. It keeps its value unless the option is given. */
 typedef struct Option {
@@ -27,6 +28,8 @@ typedef struct Option {
 
     bool *flag;
     const char **text;
+    void (*each)(void *user, const char *value); /* for an option that may be given many times */
+    void *user;
     int64_t *integer; /* from `min` to `max` */
     int64_t min, max;
     int *choice;    /* the place of the word in `value`, which lists them as "x|y|z" */

@@ -5,7 +5,8 @@
 #include <stdio.h>
 #include <string.h>
 
-static const Command *const commands[] = {&render_command, &merge_command, &cast_command, &info_command};
+static const Command *const commands[] = {&render_command, &merge_command, &cast_command, &near_command,
+                                          &sweep_command,  &slice_command, &scan_command, &info_command};
 
 enum { COMMAND_COUNT = sizeof commands / sizeof commands[0] };
 

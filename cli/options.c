@@ -140,6 +140,8 @@ static int take_option(const Parser *parser, char **words)
         set_number(parser->command, option, value);
     else if (option->choice)
         set_choice(parser->command, option, value);
+    else if (option->each)
+        option->each(option->user, value);
     else
         *option->text = value;
     return !equals;

@@ -175,8 +175,21 @@ static void weigh_glint(const Probe *probe, Glint *glint)
     glint->density = doubles_select(doubles_lt(doubles(0), own), 1 / total, doubles(0));
 }
 
+static void find_form(const ShapeData *data, Form *form)
+{
+    /* Bit i of a corner's number says whether it is at the max along axis i. */
+    static const uint32_t faces[12][3] = {{0, 4, 6}, {0, 6, 2}, {1, 3, 7}, {1, 7, 5}, {0, 1, 5}, {0, 5, 4},
+                                          {2, 6, 7}, {2, 7, 3}, {0, 2, 3}, {0, 3, 1}, {4, 5, 7}, {4, 7, 6}};
+    *form = (Form){FORM_FACETS, .vertices = form->corners, .triangles = faces, .vertex_count = 8, .triangle_count = 12};
+    for (int corner = 0; corner < 8; corner++)
+        for (int axis = 0; axis < 3; axis++)
+            form->corners[corner].at[axis] = data->numbers[(corner >> axis & 1 ? MAX : MIN) + axis];
+}
+
 const Shape SIMD_NAME(rl_box) = {
+    .name = "box",
     .define = define,
+    .find_form = find_form,
     .bounds = bounds,
     .area = area,
     .cross = cross,

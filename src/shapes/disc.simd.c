@@ -86,9 +86,17 @@ static void weigh_glint(const Probe *probe, Glint *glint)
     glint->density = 1 / (PI * radius * radius);
 }
 
+static void find_form(const ShapeData *data, Form *form)
+{
+    *form = (Form){FORM_ROUND, .is_sheet = true, .center = vec3_load(data->numbers + CENTER),
+                   .normal = vec3_load(data->numbers + NORMAL), .radius = data->numbers[RADIUS]};
+}
+
 const Shape SIMD_NAME(rl_disc) = {
+    .name = "disc",
     .flat = true,
     .define = define,
+    .find_form = find_form,
     .bounds = bounds,
     .area = area,
     .cross = cross,

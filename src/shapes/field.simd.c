@@ -157,9 +157,20 @@ static void find_foothold(const Probe *probe, Foothold *foothold)
     }
 }
 
+static void find_form(const ShapeData *data, Form *form)
+{
+    const Program *program = data->block;
+    if (program->twin)
+        program->twin->find_form(&program->twin_data, form);
+    else
+        *form = (Form){FORM_FIELD};
+}
+
 const Shape SIMD_NAME(rl_field) = {
+    .name = "field",
     .has_block = true,
     .define = define,
+    .find_form = find_form,
     .bounds = bounds,
     .area = area,
     .search = rl_march_errands,
@@ -170,8 +181,10 @@ const Shape SIMD_NAME(rl_field) = {
 };
 
 const Shape SIMD_NAME(rl_endless_field) = {
+    .name = "field",
     .has_block = true,
     .define = define,
+    .find_form = find_form,
     .search = rl_march_errands,
     .find_distances = find_distances,
     .describe = describe_normal,

@@ -161,10 +161,19 @@ static void weigh_glint(const Probe *probe, Glint *glint)
     glint->density = 2 / pack3_length(triangle_normal(&triangles));
 }
 
+static void find_form(const ShapeData *data, Form *form)
+{
+    const Mesh *mesh = data->block;
+    *form = (Form){FORM_FACETS, .vertices = mesh->vertices, .triangles = mesh->triangles,
+                   .vertex_count = mesh->vertex_count, .triangle_count = mesh->triangle_count};
+}
+
 const Shape SIMD_NAME(rl_mesh) = {
+    .name = "mesh",
     .flat = true,
     .has_block = true,
     .define = define,
+    .find_form = find_form,
     .bounds = bounds,
     .area = area,
     .fetch = fetch,

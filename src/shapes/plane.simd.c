@@ -49,9 +49,17 @@ static void find_tangents(const ShapeData *data, int32_t primitive, Vec3 normal,
     plane_tangents(normal, 1, tangents);
 }
 
+static void find_form(const ShapeData *data, Form *form)
+{
+    *form = (Form){FORM_HALF_SPACE, .center = vec3_load(data->numbers + PLANE_POINT),
+                   .normal = vec3_load(data->numbers + PLANE_NORMAL), .offset = data->numbers[PLANE_OFFSET]};
+}
+
 const Shape SIMD_NAME(rl_plane) = {
+    .name = "plane",
     .flat = true,
     .define = define,
+    .find_form = find_form,
     .cross = cross,
     .describe = describe,
     .find_foothold = find_foothold,

@@ -252,10 +252,19 @@ static void weigh_glint(const Probe *probe, Glint *glint)
     glint->density = 1 / gather_number(probe, offsetof(Polygon, area));
 }
 
+static void find_form(const ShapeData *data, Form *form)
+{
+    const Polygon *polygon = data->block;
+    *form = (Form){FORM_FACETS, .is_sheet = true, .vertices = polygon->vertices, .vertex_count = polygon->count,
+                   .triangle_count = polygon->count - 2};
+}
+
 const Shape SIMD_NAME(rl_polygon) = {
+    .name = "polygon",
     .flat = true,
     .has_block = true,
     .define = define,
+    .find_form = find_form,
     .bounds = bounds,
     .area = area,
     .cross = cross,

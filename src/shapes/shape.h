@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/transform.h"
+#include "shapes/form.h"
 
 #define EACH_SHAPE(shape)                                                                                             \
     shape(SHAPE_PLANE, rl_plane) shape(SHAPE_DISC, rl_disc) shape(SHAPE_POLYGON, rl_polygon) shape(SHAPE_BOX, rl_box) \
@@ -50,8 +51,9 @@ typedef struct Extent {
 } Extent;
 
 typedef struct Shape {
-    bool flat;      /* a ray crosses each primitive at most once */
-    bool has_block; /* the data is a block */
+    const char *name; /* for messages */
+    bool flat;        /* a ray crosses each primitive at most once */
+    bool has_block;   /* the data is a block */
 
     /* Checks the public description and copies it. */
     RaylaneStatus (*define)(const void *description, const RaylaneWarnings *warnings, ShapeData *data,
@@ -59,6 +61,7 @@ typedef struct Shape {
     /* Both are null for an unbounded shape. */
     Bounds (*bounds)(const ShapeData *data, const RaylaneTransform *transform);
     double (*area)(const ShapeData *data, const RaylaneTransform *transform);
+    void (*find_form)(const ShapeData *data, Form *form);
 
     /* Optional: starts to fetch a primitive into the cache. Step 1 may read what step 0 has fetched. */
     void (*fetch)(const ShapeData *data, int32_t primitive, int step);

@@ -166,8 +166,15 @@ static void weigh_glint(const Probe *probe, Glint *glint)
                                     1 / (4 * PI * radius * radius));
 }
 
+static void find_form(const ShapeData *data, Form *form)
+{
+    *form = (Form){FORM_ROUND, .center = vec3_load(data->numbers + CENTER), .radius = data->numbers[RADIUS]};
+}
+
 const Shape SIMD_NAME(rl_sphere) = {
+    .name = "sphere",
     .define = define,
+    .find_form = find_form,
     .bounds = bounds,
     .area = area,
     .cross = cross,

@@ -1,0 +1,3 @@
+#include "cli.h"
+
+const Command near_command = {.name = "near", .summary = ""};

@@ -1,0 +1,3 @@
+#include "cli.h"
+
+const Command scan_command = {.name = "scan", .summary = ""};

@@ -1,0 +1,3 @@
+#include "cli.h"
+
+const Command slice_command = {.name = "slice", .summary = ""};

@@ -1,0 +1,3 @@
+#include "cli.h"
+
+const Command sweep_command = {.name = "sweep", .summary = ""};
