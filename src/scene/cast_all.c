@@ -1,42 +1,59 @@
 /* All hits: one pass finds and counts them, and a second writes their records once the caller has made room. */
 #include "base/error.h"
-#include "base/memory.h"
 #include "scene/dispatch.h"
 
 #include <stdlib.h>
 
 typedef struct AllHits {
-    ContactList *lists; /* for each chunk */
+    HitList *lists; /* some belong to no chunk */
     size_t *offsets;
 } AllHits;
+
+static size_t count_lists(const RaylaneRays *rays)
+{
+    return rays->count / CHUNK_COLUMNS + 2;
+}
+
+/* Chunks start at least CHUNK_COLUMNS rays apart, but for the first stretch after an image's rectangles. */
+static HitList *list_of(const AllHits *all, const Chunk *chunk)
+{
+    return &all->lists[chunk->first / CHUNK_COLUMNS + (chunk->pitch == 0)];
+}
 
 /* Leaves each ray's count in the offset after its own. */
 static RaylaneStatus find_hits(const RaylaneScene *scene, Chunk *chunk, void *context, RaylaneError *error)
 {
     const AllHits *all = context;
-    chunk->all = &all->lists[chunk->first / CHUNK_RAYS];
-    RL_TRY(scene->kernels->trace_chunk(chunk, error));
-    size_t *counts = all->offsets + chunk->first + 1;
-    for (uint32_t ray = 0; ray < chunk->columns; ray++)
-        counts[ray] = 0;
-    for (size_t i = 0; i < chunk->all->count; i++)
-        counts[chunk->all->items[i].ray]++;
-    return RAYLANE_OK;
+    chunk->query = QUERY_ALL;
+    chunk->all = list_of(all, chunk);
+    chunk->hit_counts = all->offsets + 1;
+    return scene->kernels->trace_chunk(chunk, error);
 }
 
+/* The records of a row lie together. */
 static RaylaneStatus write_hits(const RaylaneScene *scene, Chunk *chunk, void *context, RaylaneError *error)
 {
     (void)error;
     const AllHits *all = context;
-    chunk->all = &all->lists[chunk->first / CHUNK_RAYS];
-    scene->kernels->write_all_hits(chunk, all->offsets[chunk->first]);
+    HitList hits = {list_of(all, chunk)->items};
+    Chunk row = *chunk;
+    row.query = QUERY_ALL;
+    row.rows = 1;
+    row.all = &hits;
+    for (uint32_t i = 0; i < chunk->rows; i++, row.first += chunk->pitch) {
+        hits.count = all->offsets[row.first + row.columns] - all->offsets[row.first];
+        if (hits.count == 0)
+            continue;
+        scene->kernels->write_all_hits(&row, all->offsets[row.first]);
+        hits.items += hits.count;
+    }
     return RAYLANE_OK;
 }
 
 static RaylaneStatus run_passes(const RaylaneScene *scene, const RaylaneRays *rays, RaylaneAllHits *all, AllHits *found,
                                 RaylaneError *error)
 {
-    Chunk pattern = {.rays = rays, .query = QUERY_ALL};
+    Chunk pattern = {.rays = rays};
     RL_TRY(rl_dispatch(scene, &pattern, find_hits, found, error));
     all->invalid_rays = pattern.invalid_rays;
     all->stalled_rays = pattern.stalled_rays;
@@ -50,8 +67,7 @@ static RaylaneStatus run_passes(const RaylaneScene *scene, const RaylaneRays *ra
         return rl_no_memory(error);
     RaylaneRays unwatched = *rays;
     unwatched.progress = (RaylaneProgress){0};
-    return rl_dispatch(scene, &(Chunk){.rays = &unwatched, .query = QUERY_ALL, .hits = &hits}, write_hits, found,
-                       error);
+    return rl_dispatch(scene, &(Chunk){.rays = &unwatched, .hits = &hits}, write_hits, found, error);
 }
 
 RaylaneStatus raylane_cast_all(const RaylaneScene *scene, const RaylaneRays *rays, RaylaneAllHits *all,
@@ -60,13 +76,12 @@ RaylaneStatus raylane_cast_all(const RaylaneScene *scene, const RaylaneRays *ray
     RL_TRY(rl_check_rays(scene, rays, error));
     if (!all || !all->offsets)
         return rl_bad_input(error, "raylane_cast_all needs a place for the offsets");
-    const size_t chunks = parts_of(rays->count, CHUNK_RAYS);
-    AllHits found = {calloc(chunks + 1, sizeof *found.lists), all->offsets};
+    AllHits found = {calloc(count_lists(rays), sizeof *found.lists), all->offsets};
     if (!found.lists)
         return rl_no_memory(error);
     const RaylaneStatus status = run_passes(scene, rays, all, &found, error);
-    for (size_t chunk = 0; chunk < chunks; chunk++)
-        free(found.lists[chunk].items);
+    for (size_t i = 0; i < count_lists(rays); i++)
+        free(found.lists[i].items);
     free(found.lists);
     return status;
 }

@@ -50,13 +50,28 @@ SIMD_INLINE void accept_any(Batch *batch, const Sighting *sighting)
     lane->top = lane->floor + 1;
 }
 
+/* Every triangle goes to the exact test, which its distance needs anyway. */
+SIMD_INLINE void accept_all(Batch *batch, const Sighting *sighting)
+{
+    const Lane *lane = sighting->lane;
+    unsigned triangles = mask_bits(sighting->possible);
+    do
+        enqueue_if(true, batch, SHAPE_MESH,
+                   (Contact){.object = lane->object,
+                             .primitive = sighting->block->ids[lowest_bit(triangles)],
+                             .ray = lane->ray});
+    while (UNLIKELY(triangles &= triangles - 1));
+}
+
 SIMD_INLINE void accept(Batch *batch, Sighting *sighting, Query query, ptrdiff_t key_offset)
 {
+    if (query == QUERY_ALL) {
+        accept_all(batch, sighting);
+        return;
+    }
     divide_by_area(sighting);
     if (query == QUERY_CLOSEST)
         accept_nearest(batch, sighting, key_offset);
-    else if (query == QUERY_ANY)
-        accept_any(batch, sighting);
     else
-        doubt(batch, sighting, mask_bits(sighting->possible));
+        accept_any(batch, sighting);
 }

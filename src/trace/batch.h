@@ -50,6 +50,7 @@ struct Batch {
     bool has_masks;
     bool has_departures; /* some rays may start from a surface */
     bool out_of_memory;
+    bool has_runs; /* contacts come in runs on one primitive, so fetching them ahead would not pay */
 
     /* For each pack. */
     RayPack *rays;
@@ -118,10 +119,16 @@ PackHandler rl_settle_pack;
 #define rl_settle_by_search SIMD_NAME(rl_settle_by_search)
 void rl_settle_by_search(Batch *batch, const Shape *shape, const Contact *contacts, unsigned count);
 
-/* Writes `count` best hits, from place `first` on, as the records from `first_item` on. Each is the hit of the ray in
- * the same place, or of the ray that `rays` gives for that place if it is not null. Flush the queues afterwards. */
+/* Writes the best hits of `count` rays, from `first` on, as the records from `first_item` on. Flush the queues
+ * afterwards. */
 #define rl_write_records SIMD_NAME(rl_write_records)
-void rl_write_records(Batch *batch, const uint32_t *rays, uint32_t first, uint32_t count, size_t first_item);
+void rl_write_records(Batch *batch, uint32_t first, uint32_t count, size_t first_item);
+
+/* The same for the list of all hits of a chunk of one row, in two parts. Only the second needs the rays. */
+#define rl_write_listed_ids SIMD_NAME(rl_write_listed_ids)
+void rl_write_listed_ids(const Chunk *chunk, size_t first_item);
+#define rl_describe_listed_hits SIMD_NAME(rl_describe_listed_hits)
+void rl_describe_listed_hits(Batch *batch, size_t first_item);
 
 /* Hands a queue's contacts, or those of all queues, to the handler. */
 #define rl_flush_queue SIMD_NAME(rl_flush_queue)
@@ -147,7 +154,7 @@ SIMD_INLINE void begin_batch(Chunk *chunk, Batch *batch)
     batch->hides_backs = chunk->query == QUERY_CLOSEST && chunk->world->has_one_sided && !chunk->rays->both_sides;
     batch->has_masks = chunk->rays->masks.data != NULL;
     batch->has_departures = chunk->rays->from_object.data != NULL;
-    batch->out_of_memory = false;
+    batch->out_of_memory = batch->has_runs = false;
     for (int kind = 0; kind < SHAPE_KINDS; kind++)
         batch->queued[kind] = 0;
 }

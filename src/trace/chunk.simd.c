@@ -74,6 +74,23 @@ static void write_blocked(const int32_t *restrict objects, uint32_t count, bool 
         blocked[i] = objects[i] >= 0;
 }
 
+static RaylaneStatus count_all_hits(const Batch *batch, RaylaneError *error)
+{
+    const Chunk *chunk = batch->chunk;
+    if (batch->out_of_memory || !rl_order_hits(chunk->all, batch->pack_count * PACK))
+        return rl_no_memory(error);
+    Hit *hits = chunk->all->items;
+    const size_t total = chunk->all->count;
+    for (size_t row = 0, i = 0; row < chunk->rows; row++) {
+        size_t *counts =
+            memset(chunk->hit_counts + chunk->first + row * chunk->pitch, 0, chunk->columns * sizeof *counts);
+        const size_t start = row * batch->row_length, end = start + batch->row_length;
+        for (; i < total && hits[i].ray < end; i++)
+            counts[hits[i].ray -= start]++;
+    }
+    return RAYLANE_OK;
+}
+
 RaylaneStatus rl_trace_chunk(Chunk *chunk, RaylaneError *error)
 {
     if (chunk->world->unbounded_count && rl_stream_past_plane(chunk))
@@ -85,11 +102,11 @@ RaylaneStatus rl_trace_chunk(Chunk *chunk, RaylaneError *error)
     meet_unbounded(&batch);
     rl_traverse(&batch);
     if (chunk->query == QUERY_ALL)
-        return batch.out_of_memory || !rl_order_hits(chunk->all, chunk->columns) ? rl_no_memory(error) : RAYLANE_OK;
+        return count_all_hits(&batch, error);
     for (uint32_t row = 0; row < chunk->rows; row++) {
         const size_t first_item = chunk->first + row * chunk->pitch;
         if (chunk->query == QUERY_CLOSEST)
-            rl_write_records(&batch, NULL, row * batch.row_length, chunk->columns, first_item);
+            rl_write_records(&batch, row * batch.row_length, chunk->columns, first_item);
         else
             write_blocked(batch.object + row * batch.row_length, chunk->columns, chunk->blocked + first_item);
     }
@@ -99,18 +116,11 @@ RaylaneStatus rl_trace_chunk(Chunk *chunk, RaylaneError *error)
 
 void rl_write_all_hits(Chunk *chunk, size_t first_item)
 {
+    rl_write_listed_ids(chunk, first_item);
+    if (!wants_surface(chunk->hits))
+        return;
     Batch batch;
     open_batch(chunk, &batch, NULL); /* It succeeded when the chunk was traced. */
-    const size_t room = batch.pack_count * PACK;
-    uint32_t rays[CHUNK_RAYS];
-    for (size_t first = 0; first < chunk->all->count; first += room) {
-        const uint32_t count = (uint32_t)smaller_size(room, chunk->all->count - first);
-        for (uint32_t i = 0; i < count; i++) {
-            const Contact *hit = &chunk->all->items[first + i];
-            rays[i] = hit->ray;
-            set_best(&batch, i, hit);
-        }
-        rl_write_records(&batch, rays, 0, count, first_item + first);
-    }
+    rl_describe_listed_hits(&batch, first_item);
     rl_flush_queues(&batch);
 }

@@ -20,7 +20,16 @@ typedef struct Contact {
     size_t item; /* where its record goes */
 } Contact;
 
-typedef LIST(Contact) ContactList;
+/* One of all the hits of a ray. */
+typedef struct Hit {
+    double t;
+    int32_t object, primitive;
+    uint16_t ray; /* within its chunk or, once the chunk is traced, within its row */
+    uint16_t bin; /* for sorting */
+    bool front;
+} Hit;
+
+typedef LIST(Hit) HitList;
 
 /* Some of the caller's rays, and what is asked of them: `rows` stretches of `columns` rays, `pitch` apart. */
 typedef struct Chunk {
@@ -33,7 +42,8 @@ typedef struct Chunk {
 
     const RaylaneHits *hits; /* receives closest hits */
     bool *blocked;           /* receives any hits */
-    ContactList *all;        /* receives all hits, by ray and then by distance */
+    HitList *all;            /* receives all hits, by ray and then by distance */
+    size_t *hit_counts;      /* receives how many of those each of the caller's rays has */
     size_t invalid_rays, stalled_rays;
 } Chunk;
 
@@ -60,4 +70,4 @@ typedef struct Kernels {
 
 /* Sorts a chunk's hits by ray, distance, object and primitive, and keeps one of those that an object has at one point.
  * Returns false if there is no memory. */
-bool rl_order_hits(ContactList *hits, uint32_t ray_count);
+bool rl_order_hits(HitList *hits, uint32_t ray_count);

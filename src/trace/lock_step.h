@@ -113,6 +113,9 @@ SIMD_INLINE uint64_t step_blocks(const Batch *batch, const Flight *flight, bool 
 /* Prefetching pays only once a tree outgrows the cache. */
 #define PREFETCH_ABOVE ((size_t)24 << 20)
 
+/* A ray that wants all hits visits every child that it enters, so no fetch is wasted. */
+#define PREFETCH_ALL_ABOVE ((size_t)1 << 20)
+
 /* Fewer rays than this are faster one after another. */
 enum { FEWEST_IN_STEP = 5 };
 
@@ -124,7 +127,7 @@ SIMD_INLINE void step_all(Batch *batch, const Flight *flight, Query query)
             run_alone(batch, flight->lanes[take_berth(&moving)], query);
         return;
     }
-    const bool prefetches = batch->world->tree_bytes > PREFETCH_ABOVE;
+    const bool prefetches = batch->world->tree_bytes > (query == QUERY_ALL ? PREFETCH_ALL_ABOVE : PREFETCH_ABOVE);
     Sighting sightings[FLIGHT];
     uint64_t seen = step_blocks(batch, flight, prefetches, sightings);
     step_nodes(flight, query == QUERY_CLOSEST, prefetches, batch->key_offset);
@@ -167,7 +170,7 @@ SIMD_INLINE void fly(Batch *batch, Query query)
         step_all(batch, &flight, query);
         const Stops stops = survey(&flight, batch->berth_count);
         flight.idle |= stops.at_end & ~flight.inside;
-        for (Berths landed = is_in_mesh ? stops.at_end : 0; landed;)
+        for (Berths landed = is_in_mesh && query != QUERY_ALL ? stops.at_end : 0; landed;)
             note_findings(batch, flight.lanes[take_berth(&landed)], query);
         if (can_take_off(batch, &flight))
             rl_take_off(batch, &gate, &flight);

@@ -79,7 +79,7 @@ static void trace(Chunk *chunk)
     }
     cross_mesh(&batch, QUERY_CLOSEST);
     if (wants_surface(chunk->hits)) {
-        rl_write_records(&batch, NULL, 0, 1, 0);
+        rl_write_records(&batch, 0, 1, 0);
         rl_flush_queues(&batch);
     } else {
         const Sink sink = open_sink(chunk->hits, is_float);

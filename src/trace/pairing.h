@@ -127,13 +127,20 @@ SIMD_INLINE int32_t common_object(const int32_t *ids)
     return flags_bits(narrow_ints_negative(all == ids[0])) == WHOLE_PACK ? ids[0] : -1;
 }
 
-/* Sets all of the pairing for such a pack. `paired` is the object that it already holds, or -1. */
-SIMD_INLINE void pair_whole_pack(const Batch *batch, uint32_t pack, int32_t id, const int32_t *primitives,
-                                 int32_t *paired, Pairing *pairing)
+/* Sets all of the pairing for such a pack, but its rays. `paired` is the object that it already holds, or -1. */
+SIMD_INLINE void pair_with_primitives(const Batch *batch, int32_t id, const int32_t *primitives, int32_t *paired,
+                                      Pairing *pairing)
 {
     if (id != *paired)
         pair_with_object(batch, *paired = id, pairing);
     memcpy(pairing->probe.primitive, primitives, sizeof pairing->probe.primitive);
     pairing->probe.live = WHOLE_PACK;
+}
+
+/* The same with the rays, for one of the batch's packs. */
+SIMD_INLINE void pair_whole_pack(const Batch *batch, uint32_t pack, int32_t id, const int32_t *primitives,
+                                 int32_t *paired, Pairing *pairing)
+{
+    pair_with_primitives(batch, id, primitives, paired, pairing);
     pair_pack(batch, pack, pairing);
 }

@@ -31,6 +31,16 @@ SIMD_INLINE void scatter(const Batch *batch, void *field, const Doubles *values,
         scatter_as(to, values, width, items, false);
 }
 
+SIMD_INLINE Pack3 facing_normal(Pack3 normal, Pack3 direction, unsigned front)
+{
+    /* A triangle can be hit and yet too thin for doubles to give it a normal. */
+    const Doubles facing = doubles_select(flags_from_bits(front), doubles(1), doubles(-1));
+    const Pack3 toward_ray = pack3_select(doubles_le(doubles(DBL_MIN), pack3_reach(normal)),
+                                          pack3_scale(normal, facing), pack3_scale(direction, doubles(-1)));
+    /* Adding zero turns -0 into 0. */
+    return pack3_add(pack3_unit(toward_ray), pack3_of(vec3(0, 0, 0)));
+}
+
 /* Spare lanes repeat the first, and so write its record again. */
 SIMD_INLINE void write_surfaces(const Batch *batch, const Pairing *pairing, const RayPack *rays,
                                 const Crossing *crossing, const size_t items[PACK])
@@ -45,17 +55,13 @@ SIMD_INLINE void write_surfaces(const Batch *batch, const Pairing *pairing, cons
     if (shape->chart && surface.wants_uv)
         shape->chart(&pairing->probe, &surface);
 
-    /* A triangle can be hit and yet too thin for doubles to give it a normal. */
-    const Doubles facing = doubles_select(flags_from_bits(crossing->front), doubles(1), doubles(-1));
-    const Pack3 toward_ray =
-        pack3_select(doubles_le(doubles(DBL_MIN), pack3_reach(surface.normal)), pack3_scale(surface.normal, facing),
-                     pack3_scale(rays->direction, doubles(-1)));
-    /* Adding zero turns -0 into 0. */
-    const Pack3 normal = pack3_add(pack3_unit(toward_ray), pack3_of(vec3(0, 0, 0)));
+    if (hits->normal) {
+        const Pack3 normal = facing_normal(surface.normal, rays->direction, crossing->front);
+        scatter(batch, hits->normal, normal.at, 3, items);
+    }
     const Doubles u = surface.wants_uv ? surface.u + 0.0 : doubles(0),
                   v = surface.wants_uv ? surface.v + 0.0 : doubles(0);
     scatter(batch, hits->position, surface.position.at, 3, items);
-    scatter(batch, hits->normal, normal.at, 3, items);
     scatter(batch, hits->u, &u, 1, items);
     scatter(batch, hits->v, &v, 1, items);
 }
@@ -106,7 +112,7 @@ static void clear(const Batch *batch, void *field, int width, size_t first_item,
 }
 
 /* Every record starts as a miss. That is quicker than picking the misses out, and brings the records into the cache. */
-static void describe_hits(Batch *batch, const uint32_t *rays, uint32_t first, uint32_t count, size_t first_item)
+static void describe_hits(Batch *batch, uint32_t first, uint32_t count, size_t first_item)
 {
     const RaylaneHits *hits = batch->chunk->hits;
     clear(batch, hits->position, 3, first_item, count);
@@ -120,7 +126,7 @@ static void describe_hits(Batch *batch, const uint32_t *rays, uint32_t first, ui
         uint64_t hitting = 0;
         for (uint32_t i = base; i < base + 64 && i < count; i += PACK) {
             const uint32_t pack = (first + i) / PACK;
-            const int32_t common = rays || i + PACK > count ? -1 : common_object(batch->object + first + i);
+            const int32_t common = i + PACK > count ? -1 : common_object(batch->object + first + i);
             if (common < 0) {
                 hitting |= (uint64_t)flags_bits(~narrow_ints_negative(((const NarrowInts *)batch->object)[pack]))
                            << (i - base);
@@ -132,15 +138,14 @@ static void describe_hits(Batch *batch, const uint32_t *rays, uint32_t first, ui
         hitting &= count - base < 64 ? ((uint64_t)1 << (count - base)) - 1 : UINT64_MAX;
         for (; hitting; hitting &= hitting - 1) {
             const uint32_t i = base + (uint32_t)__builtin_ctzll(hitting), place = first + i;
-            const Contact hit = {batch->t[place],         batch->object[place],
-                                 batch->primitive[place], rays ? rays[place] : place,
-                                 is_front(batch, place),  first_item + i};
+            const Contact hit = {batch->t[place], batch->object[place],   batch->primitive[place],
+                                 place,           is_front(batch, place), first_item + i};
             enqueue_if(true, batch, batch->world->objects[hit.object].kind, hit);
         }
     }
 }
 
-void rl_write_records(Batch *batch, const uint32_t *rays, uint32_t first, uint32_t count, size_t first_item)
+void rl_write_records(Batch *batch, uint32_t first, uint32_t count, size_t first_item)
 {
     const RaylaneHits *hits = batch->chunk->hits;
     const Sink sink = open_sink(hits, batch->chunk->rays->precision == RAYLANE_FLOAT32);
@@ -150,5 +155,84 @@ void rl_write_records(Batch *batch, const uint32_t *rays, uint32_t first, uint32
     for (; done < count; done += PACK)
         write_pack(&sink, first_item + done, best_hits(batch, (first + done) / PACK), count - done, false);
     if (wants_surface(hits))
-        describe_hits(batch, rays, first, count, first_item);
+        describe_hits(batch, first, count, first_item);
+}
+
+/* Spare lanes repeat the first. */
+SIMD_INLINE HitPack gather_hits(const Hit *hits, size_t count)
+{
+#define LISTED(lane) hits[(lane) < count ? (lane) : 0]
+#define LISTED_T(lane) LISTED(lane).t
+#define LISTED_OBJECT(lane) LISTED(lane).object
+#define LISTED_PRIMITIVE(lane) LISTED(lane).primitive
+    HitPack pack = {{EACH_IN_PACK(LISTED_T)}, {EACH_IN_PACK(LISTED_OBJECT)}, {EACH_IN_PACK(LISTED_PRIMITIVE)}};
+#pragma GCC unroll 8
+    for (unsigned lane = 0; lane < PACK; lane++)
+        pack.front |= (unsigned)LISTED(lane).front << lane;
+    return pack;
+}
+
+void rl_write_listed_ids(const Chunk *chunk, size_t first_item)
+{
+    const Sink sink = open_sink(chunk->hits, chunk->rays->precision == RAYLANE_FLOAT32);
+    const Hit *hits = chunk->all->items;
+    const size_t count = chunk->all->count;
+    size_t done = 0;
+    for (const size_t plain = chunk->hits->stride ? 0 : count; done + PACK <= plain; done += PACK)
+        write_pack(&sink, first_item + done, gather_hits(hits + done, PACK), PACK, true);
+    for (; done < count; done += PACK) {
+        const uint32_t rest = (uint32_t)smaller_size(count - done, PACK);
+        write_pack(&sink, first_item + done, gather_hits(hits + done, rest), rest, false);
+    }
+}
+
+/* Returns false unless one object has all of a pack of hits. `paired` is as in pair_whole_pack. */
+SIMD_INLINE bool describe_listed_pack(Batch *batch, const Hit *hits, size_t first_item, int32_t *paired,
+                                      Pairing *pairing)
+{
+    const HitPack pack = gather_hits(hits, PACK);
+    const int32_t id = common_object((const int32_t *)&pack.object);
+    if (id < 0)
+        return false;
+#define LISTED_RAY(lane) hits[lane].ray
+    pairing->world_rays = gather_rays(batch, (uint32_t[]){EACH_IN_PACK(LISTED_RAY)});
+    pair_with_primitives(batch, id, (const int32_t *)&pack.primitive, paired, pairing);
+    enter_object_space(&pairing->world_rays, pairing);
+    write_surfaces(batch, pairing, &pairing->world_rays, &(Crossing){pack.t, WHOLE_PACK, pack.front},
+                   (size_t[]){EACH_IN_PACK(ITEM)});
+    return true;
+}
+
+/* Fetching ahead pays where hits are scattered over trees of more than this many bytes. Each of its steps runs some
+ * hits ahead of the next. */
+enum { FETCH_ABOVE = 8 << 20, FETCH_LEAD = 8 };
+
+SIMD_INLINE void fetch_listed(const Batch *batch, size_t first, int step)
+{
+    const HitList *all = batch->chunk->all;
+    for (size_t i = first; i < first + PACK && i < all->count; i++) {
+        const Object *object = &batch->world->objects[all->items[i].object];
+        if (rl_kernels.shapes[object->kind]->fetch)
+            rl_kernels.shapes[object->kind]->fetch(&object->data, all->items[i].primitive, step);
+    }
+}
+
+void rl_describe_listed_hits(Batch *batch, size_t first_item)
+{
+    const Hit *hits = batch->chunk->all->items;
+    const size_t count = batch->chunk->all->count;
+    const bool fetches = batch->chunk->pitch == 0 && batch->world->tree_bytes > FETCH_ABOVE;
+    batch->handler = describe_contacts;
+    Pairing pairing;
+    int32_t paired = -1;
+    for (size_t first = 0; first < count; first += PACK) {
+        for (int step = 0; fetches && step < 2; step++)
+            fetch_listed(batch, first + (size_t)(2 - step) * FETCH_LEAD, step);
+        if (first + PACK <= count && describe_listed_pack(batch, hits + first, first_item + first, &paired, &pairing))
+            continue;
+        for (size_t i = first; i < first + PACK && i < count; i++)
+            enqueue_if(
+                true, batch, batch->world->objects[hits[i].object].kind,
+                (Contact){hits[i].t, hits[i].object, hits[i].primitive, hits[i].ray, hits[i].front, first_item + i});
+    }
 }

@@ -12,12 +12,29 @@ SIMD_INLINE bool beats_best(const Batch *batch, const Contact *hit)
     return (hit->t < batch->t[hit->ray]) | ((hit->t == batch->t[hit->ray]) & (ids < best_ids));
 }
 
+/* Field by field, since copying a struct that has just been put together stalls the processor. */
+SIMD_INLINE void set_hit(Hit *hit, const Contact *contact, double t, bool front)
+{
+    hit->t = t;
+    hit->object = contact->object;
+    hit->primitive = contact->primitive;
+    hit->ray = (uint16_t)contact->ray;
+    hit->front = front;
+}
+
+SIMD_INLINE bool make_room_for_hits(Batch *batch)
+{
+    batch->out_of_memory |= !list_reserve(batch->chunk->all, PACK);
+    return !batch->out_of_memory;
+}
+
 SIMD_INLINE void merge(Batch *batch, Contact hit)
 {
-    if (batch->query == QUERY_ALL)
-        batch->out_of_memory |= !list_push(batch->chunk->all, hit);
-    else if (beats_best(batch, &hit))
+    HitList *all = batch->chunk->all;
+    if (batch->query != QUERY_ALL && beats_best(batch, &hit))
         set_best(batch, hit.ray, &hit);
+    else if (batch->query == QUERY_ALL && make_room_for_hits(batch))
+        set_hit(&all->items[all->count++], &hit, hit.t, hit.front);
 }
 
 /* Returns whether the ray's next crossing of the same primitive is wanted too. */
@@ -32,6 +49,23 @@ SIMD_INLINE bool take_crossing(Batch *batch, const Shape *shape, const Contact *
     return !shape->flat && (is_hidden || batch->query == QUERY_ALL);
 }
 
+/* What take_crossing does for all hits of a flat shape, with no branch on any lane. */
+SIMD_INLINE void list_crossings(Batch *batch, const Contact *contacts, unsigned count, const Crossing *crossing)
+{
+    HitList *all = batch->chunk->all;
+    if (!make_room_for_hits(batch))
+        return;
+    unsigned kept = crossing->hit;
+    for (unsigned lane = 0; batch->has_departures && lane < count; lane++)
+        kept &=
+            ~((unsigned)(departure_from(batch, contacts[lane].ray, contacts[lane].object) == contacts[lane].primitive)
+              << lane);
+    Hit *next = all->items + all->count;
+    for (unsigned lane = 0; lane < count; next += kept >> lane++ & 1)
+        set_hit(next, &contacts[lane], crossing->t[lane] + 0.0, crossing->front >> lane & 1);
+    all->count = (size_t)(next - all->items);
+}
+
 void rl_settle_pack(Batch *batch, const Shape *shape, const Contact *contacts, unsigned count)
 {
     Pairing pairing;
@@ -40,6 +74,10 @@ void rl_settle_pack(Batch *batch, const Shape *shape, const Contact *contacts, u
     while (probe->live) {
         Crossing crossing;
         shape->cross(probe, &crossing);
+        if (batch->query == QUERY_ALL && shape->flat) {
+            list_crossings(batch, contacts, count, &crossing);
+            return;
+        }
         const unsigned hits = crossing.hit & probe->live;
         probe->live = 0;
         for (unsigned lanes = hits; lanes; lanes &= lanes - 1) {

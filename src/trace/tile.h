@@ -37,6 +37,10 @@ typedef struct Tile {
     Floats group_assured;                                 /* the least of each group */
     float group_reach_p, group_reach_q, reach_p, reach_q; /* how far p and q go from a group's middle, and from 0 */
 
+    Batch *batch; /* these three say where contacts go, when all hits are wanted */
+    Patch patch;
+    int32_t mesh;
+
     bool is_central;
     bool has_starts; /* some range starts past the origin, or some triangle is skipped */
     float culled;    /* a triangle is hidden if this times its turn is positive */

@@ -171,8 +171,15 @@ SIMD_INLINE Stamp make_stamp(const Block *block, const Drawing *drawing, unsigne
     return stamp;
 }
 
+/* A triangle as the rays of a group see it. */
+typedef struct Imprint {
+    Floats inside;      /* the least edge function */
+    Floats most, least; /* of its closeness */
+    Mask possible;      /* but for the end of each ray's range */
+} Imprint;
+
 /* A triangle can lie in several blocks, and must not become its own rival. */
-SIMD_INLINE void stamp_group(const Stamp *stamp, bool has_starts, Group *group)
+SIMD_INLINE Imprint imprint_on(const Stamp *stamp, bool has_starts, const Group *group)
 {
     Floats values[FUNCTIONS];
 #pragma GCC unroll 4
@@ -184,6 +191,29 @@ SIMD_INLINE void stamp_group(const Stamp *stamp, bool has_starts, Group *group)
     Mask possible = ints_differ_among(floats_le(-stamp->edge_error, inside), group->triangle, stamp->id);
     if (has_starts)
         possible = ints_differ_among(floats_le_among(possible, least, group->start), group->skipped, stamp->id);
+    return (Imprint){inside, most, least, possible};
+}
+
+/* For all hits. Nothing hides anything, so `assured` stays at the end of the range. */
+SIMD_INLINE void enqueue_group(const Stamp *stamp, bool has_starts, const Tile *tile, int index)
+{
+    const Group *group = &tile->groups[index];
+    const Imprint imprint = imprint_on(stamp, has_starts, group);
+    const uint32_t packs[2] = {pack_of(tile->patch, index, 0), pack_of(tile->patch, index, 1)};
+    const unsigned pending = tile->batch->pending[packs[0]] | (unsigned)tile->batch->pending[packs[1]] << PACK;
+    for (unsigned lanes = pending & mask_bits(floats_le_among(imprint.possible, group->assured, imprint.most)); lanes;
+         lanes &= lanes - 1) {
+        const uint32_t ray = packs[lowest_bit(lanes) / PACK] * PACK + lowest_bit(lanes) % PACK;
+        enqueue_if(true, tile->batch, SHAPE_MESH,
+                   (Contact){.object = tile->mesh, .primitive = stamp->id[0], .ray = ray});
+    }
+}
+
+SIMD_INLINE void stamp_group(const Stamp *stamp, bool has_starts, Group *group)
+{
+    const Imprint imprint = imprint_on(stamp, has_starts, group);
+    const Floats inside = imprint.inside, most = imprint.most, least = imprint.least;
+    const Mask possible = imprint.possible;
     Mask sure = floats_lt_among(possible, stamp->edge_error, inside);
     if (has_starts)
         sure = floats_lt_among(sure, most, group->start);
@@ -195,8 +225,14 @@ SIMD_INLINE void stamp_group(const Stamp *stamp, bool has_starts, Group *group)
     group->assured = floats_max_among(sure, least, group->assured);
 }
 
+/* Each walk is compiled for constant values of these. */
+typedef struct Manner {
+    bool is_central, has_starts; /* as in the tile */
+    bool wants_all;              /* every hit, and not the nearest */
+} Manner;
+
 /* Returns the number of groups stamped. */
-SIMD_INLINE unsigned draw_triangles(const Block *block, const Drawing *drawing, unsigned lanes, bool has_starts,
+SIMD_INLINE unsigned draw_triangles(const Block *block, const Drawing *drawing, unsigned lanes, Manner manner,
                                     Tile *tile)
 {
     struct {
@@ -213,7 +249,10 @@ SIMD_INLINE unsigned draw_triangles(const Block *block, const Drawing *drawing, 
     for (unsigned i = 0; i < count; i++) {
         const Stamp stamp = make_stamp(block, drawing, touches[i].lane);
         for (unsigned groups = touches[i].groups; groups; groups &= groups - 1)
-            stamp_group(&stamp, has_starts, &tile->groups[lowest_bit(groups)]);
+            if (manner.wants_all)
+                enqueue_group(&stamp, manner.has_starts, tile, (int)lowest_bit(groups));
+            else
+                stamp_group(&stamp, manner.has_starts, &tile->groups[lowest_bit(groups)]);
     }
     return stamped;
 }
@@ -232,18 +271,17 @@ typedef struct Effort {
     bool is_shared;   /* by many of the tile's rays, each of which would otherwise visit the block */
 } Effort;
 
-SIMD_INLINE Effort draw_block(const Block *block, Floats least_assured, bool is_central, bool has_starts, Tile *tile)
+SIMD_INLINE Effort draw_block(const Block *block, Floats least_assured, Manner manner, Tile *tile)
 {
     Drawing drawing;
     drawing.large = 0;
-    set_up_half(block, tile, 0, is_central, &drawing);
-    set_up_half(block, tile, 1, is_central, &drawing);
+    set_up_half(block, tile, 0, manner.is_central, &drawing);
+    set_up_half(block, tile, 1, manner.is_central, &drawing);
     const unsigned doubtful =
         mask_bits(ints_eq((Ints)drawing.turn, ints(0)) & floats_le(block->axes[0][0], block->axes[0][0]));
     unsigned stamped = 0;
     for (unsigned lanes = UINT32_MAX;; lanes = doubtful) {
-        stamped +=
-            draw_triangles(block, &drawing, lanes & cull_to_tile(tile, &drawing, least_assured), has_starts, tile);
+        stamped += draw_triangles(block, &drawing, lanes & cull_to_tile(tile, &drawing, least_assured), manner, tile);
         if (!UNLIKELY(doubtful) || lanes == doubtful)
             return (Effort){stamped, drawing.large != 0};
         turn_over(&drawing);

@@ -175,7 +175,9 @@ bool rl_set_tile(Batch *batch, int32_t id, Patch patch, const Doubles *best, Til
     setter.batch = batch;
     setter.frame = &tree_of(batch->world, id)->frame;
     setter.best = best;
-    setter.mesh = id;
+    setter.mesh = tile->mesh = id;
+    tile->batch = batch;
+    tile->patch = patch;
     pair_with_object(batch, id, &setter.pairing);
     return set_space(&setter, patch, tile) &&
            (tile->is_central ? set_groups(&setter, patch, true, tile) : set_groups(&setter, patch, false, tile));

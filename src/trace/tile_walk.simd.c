@@ -26,11 +26,10 @@ SIMD_INLINE Floats limit_of(Floats least_assured, bool is_central)
     return floats_max(z * (1 + BOX_PADDING), floats(0));
 }
 
-SIMD_INLINE bool walk(const Tree *tree, Tile *tile, int32_t *floor, ptrdiff_t key_offset, bool is_central,
-                      bool has_starts)
+SIMD_INLINE bool walk(const Tree *tree, Tile *tile, int32_t *floor, ptrdiff_t key_offset, Manner manner)
 {
     const Frustum frustum = make_frustum(tile);
-    Floats least_assured = review_groups(tile), limit = limit_of(least_assured, is_central);
+    Floats least_assured = review_groups(tile), limit = limit_of(least_assured, manner.is_central);
     int32_t *top = floor + 1;
     floor[0] = (int32_t)REF_END;
     unsigned cost = 0;
@@ -41,13 +40,13 @@ SIMD_INLINE bool walk(const Tree *tree, Tile *tile, int32_t *floor, ptrdiff_t ke
             continue;
         }
         prefetch_child(tree->rows, (Ref)top[-1]);
-        const Effort effort = draw_block(block_at(tree->rows, at), least_assured, is_central, has_starts, tile);
+        const Effort effort = draw_block(block_at(tree->rows, at), least_assured, manner, tile);
         cost += (BLOCK_COST + STAMP_COST * effort.stamped) / (effort.is_shared ? SHARED_DISCOUNT : 1);
         if (cost > BUDGET)
             return false;
-        if (effort.stamped) {
+        if (effort.stamped && !manner.wants_all) {
             least_assured = review_groups(tile);
-            limit = limit_of(least_assured, is_central);
+            limit = limit_of(least_assured, manner.is_central);
             top = prune_stack(floor, top, key_offset, limit);
         }
     }
@@ -56,8 +55,10 @@ SIMD_INLINE bool walk(const Tree *tree, Tile *tile, int32_t *floor, ptrdiff_t ke
 
 bool rl_draw_tree(const Tree *tree, Tile *tile, int32_t *stack, ptrdiff_t key_offset)
 {
+    if (tile->batch->query == QUERY_ALL)
+        return walk(tree, tile, stack, key_offset, (Manner){tile->is_central, true, .wants_all = true});
     if (!tile->is_central)
-        return walk(tree, tile, stack, key_offset, false, true);
-    return tile->has_starts ? walk(tree, tile, stack, key_offset, true, true)
-                            : walk(tree, tile, stack, key_offset, true, false);
+        return walk(tree, tile, stack, key_offset, (Manner){.has_starts = true});
+    return tile->has_starts ? walk(tree, tile, stack, key_offset, (Manner){.is_central = true, .has_starts = true})
+                            : walk(tree, tile, stack, key_offset, (Manner){.is_central = true});
 }

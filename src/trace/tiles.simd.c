@@ -42,6 +42,12 @@ TileOutcome rl_trace_tile_in_mesh(Batch *batch, int32_t id, Patch patch, const D
         return NOT_A_TILE;
     if (!rl_draw_tree(tree_of(batch->world, id), &tile, (int32_t *)batch->berths, batch->key_offset))
         return TILE_TOO_COSTLY;
+    /* Rays of a tile that is given up find some hits twice, which count once. Those of this one have found all. */
+    if (batch->query == QUERY_ALL) {
+        FOR_EACH_PACK (pack, patch)
+            batch->pending[pack] = 0;
+        return TILE_TRACED;
+    }
     return take_answers(batch, patch, &tile) > GROUPS * LANES / 8 ? TILE_TRACED : TILE_TOO_COSTLY;
 }
 
