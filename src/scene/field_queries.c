@@ -28,10 +28,15 @@ static Vec3 point_to_object(const Placement *placement, const double *point)
     return vector_to_object(placement, vec3_sub(vec3_load(point), placement->translation));
 }
 
-static void measure(const RaylaneScene *scene, const Object *object, const double *points, size_t count,
+static double least_stretch(const Object *object)
+{
+    return object->placement ? rl_least_stretch(object->placement) : 1;
+}
+
+/* `stretch` is the object's least. */
+static void measure(const RaylaneScene *scene, const Object *object, double stretch, const double *points, size_t count,
                     double *distances)
 {
-    const double stretch = object->placement ? rl_least_stretch(object->placement) : 1;
     for (size_t first = 0; first < count; first += POINTS_AT_ONCE) {
         Vec3 own[POINTS_AT_ONCE];
         const size_t size = smaller_size(count - first, POINTS_AT_ONCE);
@@ -51,7 +56,7 @@ RaylaneStatus raylane_field_distances(const RaylaneScene *scene, int32_t object,
     if (count && (!points || !distances))
         return rl_bad_input(error, "raylane_field_distances needs points and a place for their distances");
     const FloatMode callers = float_mode_enter();
-    measure(scene, found, points, count, distances);
+    measure(scene, found, least_stretch(found), points, count, distances);
     float_mode_leave(callers);
     return RAYLANE_OK;
 }
@@ -65,11 +70,12 @@ static void follow(const RaylaneScene *scene, const Object *object, const Raylan
     march->step_count = errand->steps;
     march->end = errand->stalled ? RAYLANE_MARCH_STALLED : errand->hit ? RAYLANE_MARCH_HIT : RAYLANE_MARCH_MISS;
     march->t = errand->hit ? errand->t : INFINITY;
+    const double stretch = least_stretch(object);
     for (size_t i = 0; i < smaller_size(errand->steps, errand->room); i++) {
         RaylaneStep *step = &march->steps[i];
         step->t = errand->trail[i];
         vec3_store(step->position, vec3_add(vec3_load(ray->origin), vec3_scale(vec3_load(ray->direction), step->t)));
-        measure(scene, object, step->position, 1, &step->distance);
+        measure(scene, object, stretch, step->position, 1, &step->distance);
     }
 }
 
