@@ -96,7 +96,8 @@ SIMD_INLINE Pack3 gather_radiance(const RaylaneLook *look, const Emitter *const 
         const Quad radiance = material->traits & (TRAIT_HAS_MAPS | TRAIT_HAS_ALPHA)
                                   ? find_radiance(look, taken[lane], glint->u[lane], glint->v[lane])
                                   : material->finish.emission;
-        values[lane] = radiance * (float)((fronts >> lane & 1) | material->given.emits_from_back);
+        const bool emits_from_back = material->traits & TRAIT_EMITS_FROM_BACK;
+        values[lane] = radiance * (float)((fronts >> lane & 1) | emits_from_back);
     }
     Pack3 all;
 #define CHANNEL(lane) values[lane][channel]

@@ -29,11 +29,9 @@ static SkyLight read_panorama(const Sky *sky, Floats x, Floats y, Floats girth, 
         texels[lane] = quad_bilinear(sky->image[above[lane] + left[lane]], sky->image[above[lane] + right[lane]],
                                      sky->image[below[lane] + left[lane]], sky->image[below[lane] + right[lane]],
                                      across[lane], down[lane]);
-#define LOW(lane) texels[lane][3]
-#define HIGH(lane) texels[PACK + (lane)][3]
-    const Floats chance = {EACH_IN_PACK(LOW), EACH_IN_PACK(HIGH)};
-#undef LOW
-#undef HIGH
+#define CHANCE(lane) texels[lane][3]
+    const Floats chance = {EACH_IN_VECTOR(CHANCE)};
+#undef CHANCE
     return (SkyLight){float3_multiply(float3_from_points(texels), float3_of(sky->color)),
                       chance * ((float)sky->width * (float)sky->height / (2 * PI_F * PI_F)) /
                           floats_max(girth, floats(1e-9F))};

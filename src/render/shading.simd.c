@@ -20,11 +20,9 @@ void rl_find_materials(const Setting *setting, const Vertex *vertex, unsigned bi
                                    !object_shape(setting->scene, object)->bounds;
             any |= traits[lane] |= object->front_only * TRAIT_HIDES_BACK | is_ground * TRAIT_GROUND;
         }
-#define LOW(lane) traits[lane]
-#define HIGH(lane) traits[PACK + (lane)]
-    shading->traits = (Ints){EACH_IN_PACK(LOW), EACH_IN_PACK(HIGH)};
-#undef LOW
-#undef HIGH
+#define TRAITS(lane) traits[lane]
+    shading->traits = (Ints){EACH_IN_VECTOR(TRAITS)};
+#undef TRAITS
     shading->any = any;
 }
 

@@ -7,6 +7,16 @@
 
 #define PI_F ((float)PI)
 
+/* Lists item(lane) for all LANES, to build a vector with no trip through memory. */
+#if SIMD_BYTES == 64
+#define EACH_IN_VECTOR(item) \
+    EACH_IN_PACK(item), item(8), item(9), item(10), item(11), item(12), item(13), item(14), item(15)
+#elif SIMD_BYTES == 32
+#define EACH_IN_VECTOR(item) EACH_IN_PACK(item), item(4), item(5), item(6), item(7)
+#else
+#define EACH_IN_VECTOR(item) EACH_IN_PACK(item), item(2), item(3)
+#endif
+
 /* Runs the next statement for each set bit, lowest first. */
 #define FOR_EACH_LANE(lane, bits) /* NOLINTNEXTLINE(bugprone-macro-parentheses): a declaration */   \
     for (unsigned lanes_left = (bits), lane; lanes_left && ((lane) = lowest_bit(lanes_left), true); \
@@ -25,12 +35,9 @@ SIMD_INLINE Ints ints_from_floats(Floats a)
 
 SIMD_INLINE Ints ints_from_bools(const bool *from)
 {
-#define LOW(lane) bytes[lane]
-#define HIGH(lane) bytes[PACK + (lane)]
-    const uint8_t *bytes = (const uint8_t *)from;
-    return (Ints){EACH_IN_PACK(LOW), EACH_IN_PACK(HIGH)};
-#undef LOW
-#undef HIGH
+#define BYTE(lane) ((const uint8_t *)from)[lane]
+    return (Ints){EACH_IN_VECTOR(BYTE)};
+#undef BYTE
 }
 
 SIMD_INLINE Ints ints_select(Mask mask, Ints yes, Ints no)

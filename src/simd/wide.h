@@ -23,11 +23,7 @@ SIMD_INLINE Wide wide_load(const double *from)
 
 SIMD_INLINE Wide wide_from_floats(Floats a)
 {
-#define LOW(lane) a[lane]
-#define HIGH(lane) a[PACK + (lane)]
-    return (Wide){{narrow_widen((Narrow){EACH_IN_PACK(LOW)}), narrow_widen((Narrow){EACH_IN_PACK(HIGH)})}};
-#undef LOW
-#undef HIGH
+    return (Wide){{narrow_widen(floats_half(&a, 0)), narrow_widen(floats_half(&a, 1))}};
 }
 
 SIMD_INLINE Floats floats_from_wide(Wide a)
