@@ -1,14 +1,26 @@
-/* Cameras: perspective, orthographic and thin-lens. */
+/* Cameras: perspective, orthographic and thin-lens, with OpenCV's models of distortion. */
 #ifndef RAYLANE_CAMERA_H
 #define RAYLANE_CAMERA_H
 
 #include "scene.h"
+
+typedef enum RaylaneLensModel {
+    RAYLANE_LENS_STANDARD, /* OpenCV's usual one; in ROS, plumb_bob and rational_polynomial */
+    RAYLANE_LENS_FISHEYE   /* cv::fisheye; in ROS, equidistant. It may see beyond 90 degrees from its axis. */
+} RaylaneLensModel;
+
+enum { RAYLANE_DISTORTION_TERMS = 14, RAYLANE_FISHEYE_TERMS = 4 };
 
 /* As in OpenCV, in pixels: x right, y down, and the first pixel's centre at (0, 0). */
 typedef struct RaylaneIntrinsics {
     double fx, fy; /* fx = 0 means that there are none; fy = 0 means fx */
     double cx, cy;
     unsigned width, height; /* the size that they were measured at, to be scaled from; 0 means the picture's */
+    double skew;            /* the camera matrix's entry between fx and cx */
+    RaylaneLensModel model;
+    /* k1, k2, p1, p2, k3, k4, k5, k6, s1, s2, s3, s4, tau x, tau y; for a fisheye, k1 to k4. Past the angle at which
+     * the distortion folds back, the lens sees nothing. */
+    double distortion[RAYLANE_DISTORTION_TERMS];
 } RaylaneIntrinsics;
 
 /* At most one of `fov`, `view_height` and `intrinsics` may be set. */

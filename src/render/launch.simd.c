@@ -16,6 +16,20 @@ SIMD_INLINE void store_sight(Queue *paths, size_t first, Sight sight)
     }
 }
 
+/* A sample that no direction maps to stays black: its ray starts nowhere, so it misses, and it carries no weight. */
+static void darken_blind_samples(Queue *paths, Vec3 forward)
+{
+    for (size_t path = 0; path < paths->count; path++) {
+        if (!isnan(paths->direction[0][path]))
+            continue;
+        for (int axis = 0; axis < 3; axis++) {
+            paths->origin[axis][path] = NAN;
+            paths->direction[axis][path] = forward.at[axis];
+            paths->cargo[axis][path] = 0;
+        }
+    }
+}
+
 void rl_launch(Wave *wave)
 {
     const Lens lens = wave->setting->lens;
@@ -44,4 +58,6 @@ void rl_launch(Wave *wave)
         for (int word = 0; word < CARGO_WORDS; word++)
             ints_store(paths->cargo[word] + first, cargo.words[word]);
     }
+    if (lens.distortion.is_present)
+        darken_blind_samples(paths, lens.forward);
 }

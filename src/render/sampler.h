@@ -5,7 +5,7 @@
  * "Screen-Space Blue-Noise Diffusion of Monte Carlo Sampling Error via Hierarchical Ordering of Pixels", 2020). */
 #pragma once
 
-#include "render/seed.h"
+#include "base/seed.h"
 #include "simd/float3.h"
 
 typedef uint32_t Words __attribute__((vector_size(SIMD_BYTES)));

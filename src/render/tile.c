@@ -1,7 +1,7 @@
 #include "render/tile.h"
 
 #include "base/memory.h"
-#include "render/seed.h"
+#include "base/seed.h"
 
 #include <stdlib.h>
 

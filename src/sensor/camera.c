@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/float_mode.h"
-#include "base/transform.h"
+#include "sensor/pose.h"
 
 #include <float.h>
 
@@ -41,17 +41,12 @@ static RaylaneStatus aim(const RaylaneCamera *camera, Lens *lens, RaylaneError *
 
 static RaylaneStatus check_optics(const RaylaneCamera *camera, RaylaneError *error)
 {
-    const RaylaneIntrinsics *intrinsics = &camera->intrinsics;
     if (!(camera->fov >= 0 && camera->fov < 180))
         return rl_bad_input(error, "a camera's fov must be between 0 and 180 degrees, not %g", camera->fov);
     RL_TRY(rl_check_range(camera->view_height, 0, DBL_MAX, "a camera's view_height", error));
     RL_TRY(rl_check_range(camera->aperture, 0, DBL_MAX, "a camera's aperture", error));
     RL_TRY(rl_check_range(camera->focus_distance, 0, DBL_MAX, "a camera's focus_distance", error));
-    RL_TRY(rl_check_range(intrinsics->fx, 0, DBL_MAX, "a camera's fx", error));
-    RL_TRY(rl_check_range(intrinsics->fy, 0, DBL_MAX, "a camera's fy", error));
-    if (!isfinite(intrinsics->cx) || !isfinite(intrinsics->cy))
-        return rl_bad_input(error, "a camera's cx and cy must be finite");
-    if ((camera->fov > 0) + (camera->view_height > 0) + (intrinsics->fx > 0) > 1)
+    if ((camera->fov > 0) + (camera->view_height > 0) + (camera->intrinsics.fx != 0) > 1)
         return rl_bad_input(error, "a camera takes only one of fov, view_height and intrinsics");
     return RAYLANE_OK;
 }
@@ -64,19 +59,30 @@ static void scale_axis(Lens *lens, int axis, double focal_length, double center,
     lens->center[axis] = (center + 0.5) * scale - 0.5;
 }
 
+RaylaneStatus rl_lens_from_intrinsics(const RaylaneIntrinsics *intrinsics, unsigned width, unsigned height, Lens *lens,
+                                      RaylaneError *error)
+{
+    RL_TRY(rl_check_range(intrinsics->fx, 0, DBL_MAX, "a camera's fx", error));
+    RL_TRY(rl_check_range(intrinsics->fy, 0, DBL_MAX, "a camera's fy", error));
+    if (!isfinite(intrinsics->cx) || !isfinite(intrinsics->cy) || !isfinite(intrinsics->skew))
+        return rl_bad_input(error, "a camera's cx, cy and skew must be finite");
+    scale_axis(lens, 0, intrinsics->fx, intrinsics->cx, intrinsics->width, width);
+    scale_axis(lens, 1, intrinsics->fy > 0 ? intrinsics->fy : intrinsics->fx, intrinsics->cy, intrinsics->height,
+               height);
+    lens->shear = intrinsics->skew / intrinsics->fx * lens->pixel_size[1] / lens->pixel_size[0];
+    return rl_prepare_distortion(intrinsics, &lens->distortion, error);
+}
+
 RaylaneStatus rl_lens_from_camera(const RaylaneCamera *camera, unsigned width, unsigned height, Lens *lens,
                                   RaylaneError *error)
 {
+    *lens = (Lens){0};
     RL_TRY(aim(camera, lens, error));
     RL_TRY(check_optics(camera, error));
     lens->radius = camera->aperture / 2;
     lens->is_orthographic = camera->view_height > 0;
-    const RaylaneIntrinsics *given = &camera->intrinsics;
-    if (given->fx > 0) {
-        scale_axis(lens, 0, given->fx, given->cx, given->width, width);
-        scale_axis(lens, 1, given->fy > 0 ? given->fy : given->fx, given->cy, given->height, height);
-        return RAYLANE_OK;
-    }
+    if (camera->intrinsics.fx != 0)
+        return rl_lens_from_intrinsics(&camera->intrinsics, width, height, lens, error);
     const double fov = camera->fov > 0 ? camera->fov : default_fov;
     lens->pixel_size[0] = lens->pixel_size[1] =
         (lens->is_orthographic ? camera->view_height : 2 * tan(fov * PI / 360)) / height;
@@ -96,16 +102,9 @@ RaylaneStatus raylane_check_camera(const RaylaneCamera *camera, RaylaneError *er
 
 RaylaneStatus raylane_pose_camera(RaylaneCamera *camera, const RaylaneTransform *world_from_camera, RaylaneError *error)
 {
-    /* Room for a rotation that was printed to three decimals. */
-    const double tolerance = 0.01;
-    const Vec3 right = rl_transform_vector(world_from_camera, vec3(1, 0, 0));
-    const Vec3 down = rl_transform_vector(world_from_camera, vec3(0, 1, 0));
-    const Vec3 forward = rl_transform_vector(world_from_camera, vec3(0, 0, 1));
+    RL_TRY(rl_check_rigid(world_from_camera, "a camera's pose", error));
+    const Vec3 down = transform_column(world_from_camera, 1), forward = transform_column(world_from_camera, 2);
     const Vec3 eye = transform_translation(world_from_camera);
-    if (!(fabs(vec3_length(right) - 1) < tolerance && fabs(vec3_length(down) - 1) < tolerance &&
-          fabs(vec3_dot(right, down)) < tolerance &&
-          vec3_length(vec3_sub(vec3_cross(right, down), forward)) < tolerance && vec3_is_finite(eye)))
-        return rl_bad_input(error, "a camera's pose must be a rotation and a translation, with no scale or mirror");
     vec3_store(camera->eye, eye);
     /* A near target would lose the axis's digits in those of a distant eye. */
     vec3_store(camera->target, vec3_add(eye, vec3_scale(forward, greater(vec3_reach(eye), 1))));

@@ -1,4 +1,4 @@
-/* Seeds for the parts of a picture, from one. */
+/* Seeds for the parts of a picture or a scan, from one. */
 #pragma once
 
 #include <stdint.h>
