@@ -1,6 +1,6 @@
 """Races raylane_model_load against trimesh and Open3D on generated files of about 200 MB.
 
-Usage: python bench/loading.py BUILD_FOLDER [FORMAT]
+Usage: python -m bench.loading BUILD_FOLDER [FORMAT]
 
 It prints rows for the table that raylane-bench starts, each against the fastest peer.
 
@@ -8,11 +8,9 @@ Every side reads from the page cache, and is timed until it holds a mesh. Releas
 """
 
 import argparse
-import ctypes
 import math
 import multiprocessing
 import os
-import statistics
 import sys
 import tempfile
 import time
@@ -27,21 +25,15 @@ from typing import Any, BinaryIO
 import numpy as np
 import open3d
 import trimesh
-from numpy.typing import NDArray
+
+from .library import open_library, read_model
+from .meshes import Array, Mesh
+from .turns import OURS, take_turns
 
 FILE_BYTES = 200_000_000
 WARMED_BYTES = 10 * FILE_BYTES
 ROUNDS = 3
-FAR_BEHIND = 10  # noise cannot close such a gap, so a reader this many times slower than ours runs once
 BOUNDS_TOLERANCE = 1e-4  # text keeps six decimals or seven digits, and some readers narrow to float32
-
-Array = NDArray[Any]
-
-
-@dataclass(frozen=True)
-class Mesh:
-    vertices: Array
-    triangles: Array
 
 
 def scanned_ring(triangle_count: int) -> Mesh:
@@ -124,39 +116,8 @@ FORMATS = {
 }
 
 
-class RaylaneModel(ctypes.Structure):
-    _fields_ = [
-        ("vertices", ctypes.POINTER(ctypes.c_double)),
-        ("vertex_count", ctypes.c_size_t),
-        ("triangles", ctypes.POINTER(ctypes.c_uint32)),
-        ("triangle_count", ctypes.c_size_t),
-        ("materials", ctypes.c_void_p),
-        ("material_count", ctypes.c_size_t),
-        ("triangle_materials", ctypes.c_void_p),
-        ("up", ctypes.c_int),
-    ]
-
-
-class RaylaneError(ctypes.Structure):
-    _fields_ = [("status", ctypes.c_int), ("message", ctypes.c_char * 1024)]
-
-
 # A reader lends a view of its own arrays, so that no side pays for a copy.
 Reader = Callable[[Path], AbstractContextManager[Mesh]]
-
-
-@contextmanager
-def read_with_raylane(library: ctypes.CDLL, path: Path) -> Iterator[Mesh]:
-    model, error = RaylaneModel(), RaylaneError()
-    if library.raylane_model_load(bytes(path), None, ctypes.byref(model), ctypes.byref(error)) != 0:
-        sys.exit(error.message.decode())
-    try:
-        yield Mesh(
-            np.ctypeslib.as_array(model.vertices, (model.vertex_count, 3)),
-            np.ctypeslib.as_array(model.triangles, (model.triangle_count, 3)),
-        )
-    finally:
-        library.raylane_model_free(ctypes.byref(model))
 
 
 @contextmanager
@@ -182,9 +143,9 @@ def read_with_open3d_tensor(path: Path) -> Iterator[Mesh]:
     yield Mesh(mesh.vertex.positions.numpy(), mesh.triangle.indices.numpy())
 
 
-def readers(library: Path) -> dict[str, Reader]:
+def readers(build: Path) -> dict[str, Reader]:
     return {
-        "Raylane": partial(read_with_raylane, ctypes.CDLL(str(library))),
+        OURS: partial(read_model, open_library(build, "raylane-io")),
         "trimesh": read_with_trimesh,
         "Open3D legacy": read_with_open3d_legacy,
         "Open3D tensor": read_with_open3d_tensor,
@@ -214,8 +175,8 @@ def generate(file_format: Format, path: Path) -> Summary:
     return summarise(mesh)
 
 
-def time_reader(library: Path, name: str, path: Path) -> tuple[float, Summary]:
-    reader = readers(library)[name]
+def time_reader(build: Path, name: str, path: Path) -> tuple[float, Summary]:
+    reader = readers(build)[name]
     # A virtual machine may hand idle memory back to its host, and then the first touch costs more than a whole load.
     np.ones(WARMED_BYTES, np.uint8)
     start = time.perf_counter()
@@ -223,33 +184,22 @@ def time_reader(library: Path, name: str, path: Path) -> tuple[float, Summary]:
         return time.perf_counter() - start, summarise(mesh)
 
 
-def time_in_new_process(library: Path, name: str, path: Path) -> tuple[float, Summary]:
+def time_in_new_process(build: Path, name: str, path: Path) -> tuple[float, Summary]:
     """In a shared process, a reader that inherits another's freed heap skips the page faults that a user pays."""
     context = multiprocessing.get_context("forkserver")
     context.set_forkserver_preload(["open3d", "trimesh"])
     with ProcessPoolExecutor(1, context) as process:
-        return process.submit(time_reader, library, name, path).result()
+        return process.submit(time_reader, build, name, path).result()
 
 
-def race(library: Path, path: Path, expected: Summary) -> dict[str, float]:
-    """The median seconds of each reader. They take turns, so that a drift in the machine's speed falls on all."""
-    times: dict[str, list[float]] = {name: [] for name in readers(library)}
-    for _ in range(ROUNDS):
-        for name in times:
-            if times[name] and min(times[name]) > FAR_BEHIND * max(times["Raylane"]):
-                continue
-            seconds, found = time_in_new_process(library, name, path)
-            if not found.agrees_with(expected):
-                sys.exit(f"{path.name}: {name} read {found}, but the file holds {expected}")
-            times[name].append(seconds)
-    return {name: statistics.median(seconds) for name, seconds in times.items()}
+def race(build: Path, path: Path, expected: Summary) -> dict[str, float]:
+    def time_and_check(name: str) -> float:
+        seconds, found = time_in_new_process(build, name, path)
+        if not found.agrees_with(expected):
+            sys.exit(f"{path.name}: {name} read {found}, but the file holds {expected}")
+        return seconds
 
-
-def find_library(build: Path) -> Path:
-    for name in ("libraylane-io.so", "libraylane-io.dylib"):
-        if (build / name).exists():
-            return (build / name).resolve()
-    sys.exit(f"{build}: there is no shared libraylane-io here; run make first")
+    return take_turns({name: partial(time_and_check, name) for name in readers(build)}, ROUNDS)
 
 
 def main() -> None:
@@ -257,13 +207,12 @@ def main() -> None:
     parser.add_argument("build", type=Path, help="the folder that holds the shared libraylane-io")
     parser.add_argument("format", nargs="?", choices=FORMATS, help="run only this one")
     arguments = parser.parse_args()
-    library = find_library(arguments.build)
 
     print(f"# trimesh {trimesh.__version__}, Open3D {open3d.__version__}, NumPy {np.__version__}")
     for name in [arguments.format] if arguments.format else FORMATS:
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, f"{name}.{FORMATS[name].extension}")
-            seconds = race(library, path, generate(FORMATS[name], path))
+            seconds = race(arguments.build, path, generate(FORMATS[name], path))
         print(f"# {name}:", "; ".join(f"{reader} {value:.3f} s" for reader, value in seconds.items()))
         ours, *peers = (1000 * value for value in seconds.values())
         work, threads = "binary" if name.endswith("binary") else "text", len(os.sched_getaffinity(0))

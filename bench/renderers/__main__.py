@@ -1,18 +1,19 @@
 """Usage: python -m bench.renderers BUILD_FOLDER [PART | SCENE | quick]..."""
 
-import argparse
 import os
 import re
+import sys
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
+from ..arguments import read_arguments
+from ..report import Table, note
 from .agreement import measure_agreement
 from .bare_model import measure_bare_model
 from .direct import measure_direct, measure_fields
 from .equal_error import measure_equal_error
 from .mitsuba_side import Mitsuba
-from .report import Table, note
 from .scene import Scene
 from .scenes import PATH_TRACED
 from .side import Terms, run
@@ -57,17 +58,10 @@ def heading(terms: Terms) -> str:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser("python -m bench.renderers", description="Race the renderer against its peers.")
-    parser.add_argument("build", type=Path, help="the folder that holds raylane")
-    parser.add_argument("words", nargs="*", help=f"run only these: {', '.join(WORDS)}")
-    arguments = parser.parse_args()
-    words = " ".join(arguments.words).split()
-    if unknown := [word for word in words if word not in WORDS]:
-        parser.error(f'unknown word "{unknown[0]}"; choose from {", ".join(WORDS)}')
-
-    terms = full_terms(arguments.build.resolve())
+    build, words = read_arguments("bench.renderers", "Race the renderer against its peers.", WORDS)
+    terms = full_terms(build)
     if not terms.raylane.exists():
-        parser.error(f"there is no {terms.raylane}; run make first")
+        sys.exit(f"there is no {terms.raylane}; run make first")
     terms = shortened(terms) if "quick" in words else terms
     terms.folder.mkdir(exist_ok=True)
     names = [name for name in PATH_TRACED if name in words]

@@ -5,11 +5,12 @@ from pathlib import Path
 
 import numpy as np
 
+from ..meshes import Array
+from ..report import Table, against_target, note
 from .mitsuba_side import Mitsuba
 from .pictures import difference_and_noise, difference_in_mean, draw_difference, for_display, write_png
 from .raylane_side import Raylane
-from .report import Table, against_target, note
-from .scene import Array, Scene
+from .scene import Scene
 from .side import Side, Terms
 
 TARGET = 0.01

@@ -3,8 +3,8 @@
 import statistics
 import time
 
-from .report import Table, note
-from .scenes import rippled_ring
+from ..meshes import rippled_ring
+from ..report import Table, note
 from .side import Terms, run
 
 TRIANGLES = 200_000

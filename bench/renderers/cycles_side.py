@@ -10,8 +10,9 @@ from typing import Any, Self
 
 import numpy as np
 
+from ..meshes import Mesh, from_quads
 from .pictures import read_picture
-from .scene import Disc, Mesh, Polygon, Scene, Shape, Sphere, as_mesh, finite_ground, from_quads
+from .scene import Disc, Polygon, Scene, Shape, Sphere, as_mesh, finite_ground
 from .side import BOUNCES, Choice, Settings, Shot, Side, Terms, run
 
 WORKER = Path(__file__).with_name("cycles_worker.py")

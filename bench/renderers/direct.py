@@ -3,11 +3,11 @@
 import statistics
 from dataclasses import replace
 
+from ..report import Table, against_target, note
 from .agreement import check_same_scene
 from .field_scenes import field_scenes
 from .povray_side import PovRay
 from .raylane_side import Raylane
-from .report import Table, against_target, note
 from .scene import Scene
 from .scenes import spheres
 from .side import Settings, Side, Terms

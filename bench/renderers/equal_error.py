@@ -5,11 +5,11 @@ import statistics
 from dataclasses import dataclass, field
 from itertools import pairwise
 
+from ..report import Table, against_target, note
 from .agreement import check_same_scene
 from .cycles_side import Cycles
 from .mitsuba_side import Mitsuba
 from .raylane_side import Raylane
-from .report import Table, against_target, note
 from .scene import Scene
 from .side import Settings, Side, Terms
 

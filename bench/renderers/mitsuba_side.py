@@ -9,8 +9,9 @@ import drjit as dr
 import mitsuba as mi
 import numpy as np
 
+from ..meshes import Mesh, Triple, joined
 from .pictures import read_picture
-from .scene import Disc, Ground, Material, Mesh, Scene, Sphere, Triple, as_mesh, finite_ground, joined
+from .scene import Disc, Ground, Material, Scene, Sphere, as_mesh, finite_ground
 from .side import BOUNCES, Choice, Settings, Shot, Side, Terms
 
 Plugin = dict[str, Any]

@@ -6,7 +6,7 @@ from pathlib import Path
 import mitsuba as mi
 import numpy as np
 
-from .scene import Array
+from ..meshes import Array
 
 BLOCK = 4  # averaging blocks of pixels leaves a faint patch or shadow as it is, and shrinks the noise that hides it
 FULL_SCALE = 0.1  # the relative difference that is drawn in pure red or blue

@@ -4,8 +4,9 @@ import math
 import re
 from pathlib import Path
 
+from ..meshes import Triple
 from .pictures import read_picture
-from .scene import Field, Scene, Shape, Sphere, Triple
+from .scene import Field, Scene, Shape, Sphere
 from .side import CLOCK_FLOOR, Settings, Shot, Side, Terms, run
 
 SUN_DISTANCE = 1e5

@@ -6,8 +6,9 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from ..meshes import Mesh
 from .pictures import read_picture
-from .scene import Box, Disc, Field, Mesh, Polygon, Scene, Shape, Sphere
+from .scene import Box, Disc, Field, Polygon, Scene, Shape, Sphere
 from .side import BOUNCES, Settings, Shot, Side, Terms, run
 
 

@@ -6,35 +6,14 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-Array = NDArray[Any]
-Triple = tuple[float, float, float]
+from ..meshes import Mesh, Triple, from_quads
 
 
 @dataclass(frozen=True)
 class Material:
     color: Triple
     lit_from_behind: bool = False  # Mitsuba pays for two-sided surfaces, so it gets them only where they matter
-
-
-@dataclass(frozen=True)
-class Mesh:
-    """Flat-shaded."""
-
-    vertices: Array
-    triangles: Array
-
-    def write_ply(self, path: Path) -> Path:
-        header = (
-            "ply\nformat binary_little_endian 1.0\n"
-            f"element vertex {len(self.vertices)}\nproperty float x\nproperty float y\nproperty float z\n"
-            f"element face {len(self.triangles)}\nproperty list uchar int vertex_indices\nend_header\n"
-        )
-        faces = np.empty(len(self.triangles), [("length", "u1"), ("corners", "<i4", 3)])
-        faces["length"], faces["corners"] = 3, self.triangles
-        path.write_bytes(header.encode() + self.vertices.astype("<f4").tobytes() + faces.tobytes())
-        return path
 
 
 @dataclass(frozen=True)
@@ -120,16 +99,6 @@ class Scene:
     lamp: Lamp | None = None
     sun: Sun | None = None
     sky: Triple | Path = (0, 0, 0)  # a colour, or a panorama with its middle toward -z
-
-
-def from_quads(vertices: Array, quads: Any) -> Mesh:
-    return Mesh(vertices, np.asarray(quads)[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3))
-
-
-def joined(meshes: list[Mesh]) -> Mesh:
-    starts = np.cumsum([0, *(len(mesh.vertices) for mesh in meshes[:-1])])
-    triangles = [mesh.triangles + start for mesh, start in zip(meshes, starts, strict=True)]
-    return Mesh(np.vstack([mesh.vertices for mesh in meshes]), np.vstack(triangles))
 
 
 def as_mesh(shape: Mesh | Box | Polygon | Field) -> Mesh:

@@ -1,6 +1,5 @@
 """The benchmark's scenes."""
 
-import math
 import os
 import sys
 from collections.abc import Callable
@@ -9,37 +8,11 @@ from pathlib import Path
 import mitsuba as mi
 import numpy as np
 
-from .scene import (
-    Box,
-    Camera,
-    Disc,
-    Ground,
-    Lamp,
-    Material,
-    Mesh,
-    Polygon,
-    Scene,
-    Shape,
-    Sphere,
-    Sun,
-    Triple,
-    from_quads,
-)
+from ..meshes import Mesh, rippled_ring
+from .scene import Box, Camera, Disc, Ground, Lamp, Material, Polygon, Scene, Shape, Sphere, Sun
 
 CHECKER = Ground(((0.76, 0.75, 0.67), (0.09, 0.13, 0.12)))
 SUN = Sun((-1, -2, -1), 3)
-
-
-def rippled_ring(triangle_count: int, center: Triple = (0, 0, 0)) -> Mesh:
-    """A level torus, about 1.4 across and 0.4 tall."""
-    side = math.ceil(math.sqrt(triangle_count / 2))
-    row, column = np.divmod(np.arange(side * side), side)
-    around, across = row * (math.tau / side), column * (math.tau / side)
-    tube = 0.18 + 0.02 * np.sin(9 * around) * np.cos(7 * across)
-    reach = 0.5 + tube * np.cos(across)
-    vertices = np.column_stack([reach * np.cos(around), tube * np.sin(across), -reach * np.sin(around)])
-    corners = [(row + i) % side * side + (column + j) % side for i, j in [(0, 0), (1, 0), (1, 1), (0, 1)]]
-    return from_quads(vertices + center, np.column_stack(corners))
 
 
 def cornell() -> Scene:

@@ -12,8 +12,9 @@ from pathlib import Path
 
 import numpy as np
 
+from ..meshes import Array, Mesh
 from .pictures import Reference
-from .scene import Array, Scene
+from .scene import Scene
 
 BOUNCES = 5  # reflections between a light and the camera
 REFERENCE_SEEDS = (1001, 1002)  # races count theirs from 0
@@ -80,7 +81,7 @@ class Side(ABC):
 
     def sources(self) -> list[Path]:
         """The files that translate the scene for this renderer."""
-        return [Path(inspect.getfile(type(self))), Path(inspect.getfile(Scene))]
+        return [Path(inspect.getfile(kind)) for kind in (type(self), Scene, Mesh)]
 
     def reference(self) -> Reference:
         samples = self.terms.reference_samples

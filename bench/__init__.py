@@ -1,0 +1,1 @@
+"""The races that run in Python. scripts/bench starts them."""
