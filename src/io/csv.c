@@ -123,8 +123,11 @@ static RaylaneStatus read_row(CsvReader *reader, Text *text)
     if (row.unclosed_quote)
         return rl_bad_input_at(draft->error, draft->input, row.unclosed_quote, "this quote is never closed");
     RL_TRY(check_width(reader, text->at, filled, stored));
+    const RaylaneStatus status = draft->take_row ? draft->take_row(draft->user, values, draft->error) : RAYLANE_OK;
+    if (status != RAYLANE_OK)
+        rl_prefix_error(draft->error, "%s: ", rl_locate(draft->input, text->at).text);
     *text = row.rest;
-    return RAYLANE_OK;
+    return status;
 }
 
 /* Tables that were joined end to end repeat their header. */

@@ -298,3 +298,12 @@ RaylaneStatus rl_find_dialect(const TableDraft *draft, Text text, Dialect *diale
     go_by_order(draft, preamble.last_line, &first_row, dialect);
     return RAYLANE_OK;
 }
+
+size_t rl_first_row_width(const RaylaneTableLayout *layout, Text text, const char **row)
+{
+    Preamble preamble = read_preamble(layout, text);
+    *row = preamble.rows.at;
+    const Reading first_row = best_reading(layout, take_line(&preamble.rows));
+    const bool is_named = preamble.header.named == layout->required || preamble.commented.named == layout->required;
+    return is_named ? 0 : first_row.cells - first_row.blanks;
+}

@@ -15,5 +15,9 @@ typedef struct Dialect {
 
 RaylaneStatus rl_find_dialect(const TableDraft *draft, Text text, Dialect *dialect);
 
+/* For choosing among layouts: how many numbers the first row has, or 0 if a header names the columns of `layout`.
+ * `row` is where it starts. */
+size_t rl_first_row_width(const RaylaneTableLayout *layout, Text text, const char **row);
+
 /* Whether the line that `text` starts with is a comment, a Markdown fence, or only separators and quotes. */
 bool rl_is_void_line(Text text);

@@ -167,12 +167,14 @@ RaylaneStatus rl_read_npy(TableDraft *draft)
     return RAYLANE_OK;
 }
 
-RaylaneStatus rl_write_npy_header(Output *output, size_t rows, size_t columns, RaylaneError *error)
+RaylaneStatus rl_write_npy_header(Output *output, const char *type, const size_t *shape, int axes, RaylaneError *error)
 {
     enum { HEADER_SIZE = 128, DICTIONARY_SIZE = HEADER_SIZE - MAGIC_SIZE - VERSION_SIZE - 2 };
-    char dictionary[DICTIONARY_SIZE], header[HEADER_SIZE + 1];
-    snprintf(dictionary, sizeof dictionary, "{'descr': '<f8', 'fortran_order': False, 'shape': (%zu, %zu), }", rows,
-             columns);
+    char dictionary[DICTIONARY_SIZE], header[HEADER_SIZE + 1], third[24] = "";
+    if (axes == 3)
+        snprintf(third, sizeof third, ", %zu", shape[2]);
+    snprintf(dictionary, sizeof dictionary, "{'descr': '<%.2s', 'fortran_order': False, 'shape': (%zu, %zu%.4s), }",
+             type, shape[0], shape[1], third);
     snprintf(header, sizeof header, "%s%c%c%c%c%-*s\n", magic, 1, 0, DICTIONARY_SIZE, 0, DICTIONARY_SIZE - 1,
              dictionary);
     return rl_output_write(output, header, HEADER_SIZE, error);

@@ -9,5 +9,6 @@ bool rl_is_npy(const Input *input);
 
 RaylaneStatus rl_read_npy(TableDraft *draft);
 
-/* Starts an array of float64. The header's size is fixed, so it can be written again once the rows are counted. */
-RaylaneStatus rl_write_npy_header(Output *output, size_t rows, size_t columns, RaylaneError *error);
+/* Starts an array of two or three axes, of a `type` such as "f8". The header's size is fixed, so it can be written
+ * again once the rows are counted. */
+RaylaneStatus rl_write_npy_header(Output *output, const char *type, const size_t *shape, int axes, RaylaneError *error);

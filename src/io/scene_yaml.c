@@ -5,20 +5,6 @@
 
 enum { FORMAT_VERSION = 1 };
 
-/* Comes before any other check, since a later version may have keys that this one lacks. */
-static RaylaneStatus check_version(const Yaml *yaml, const YamlNode *root)
-{
-    const YamlNode *node = rl_yaml_find(yaml, root, "version");
-    if (!node)
-        return RAYLANE_OK;
-    double version;
-    RL_TRY(rl_yaml_number(yaml, node, &version));
-    if (version != FORMAT_VERSION)
-        return rl_yaml_fail(yaml, node, "this release reads scene files of version %d, not %s", FORMAT_VERSION,
-                            yaml_text(yaml, node));
-    return RAYLANE_OK;
-}
-
 static RaylaneStatus read_scene(SceneReader *reader, const YamlNode *root)
 {
     const YamlNode *camera = NULL, *sky = NULL, *lights = NULL, *materials = NULL, *objects = NULL;
@@ -29,7 +15,7 @@ static RaylaneStatus read_scene(SceneReader *reader, const YamlNode *root)
                                 {"materials", rl_yaml_node, &materials},
                                 {"objects", rl_yaml_node, &objects, .required = true},
                                 {0}};
-    RL_TRY(check_version(reader->yaml, root));
+    RL_TRY(rl_yaml_check_version(reader->yaml, root, "scene", FORMAT_VERSION));
     RL_TRY(rl_yaml_fields(reader->yaml, root, "a scene", fields, NULL));
     reader->document->needs_light = !sky && !lights;
     if (camera)

@@ -1,22 +1,6 @@
 /* A scene file's `camera`. */
+#include "io/scan/intrinsics.h"
 #include "io/scene_yaml.h"
-
-static RaylaneStatus read_intrinsics(const Yaml *yaml, const YamlNode *node, void *into)
-{
-    RaylaneIntrinsics *intrinsics = into;
-    const YamlField fields[] = {{"fx", rl_yaml_positive, &intrinsics->fx, .required = true},
-                                {"fy", rl_yaml_positive, &intrinsics->fy},
-                                {"cx", rl_yaml_number, &intrinsics->cx, .required = true},
-                                {"cy", rl_yaml_number, &intrinsics->cy, .required = true},
-                                {"width", rl_yaml_unsigned, &intrinsics->width},
-                                {"height", rl_yaml_unsigned, &intrinsics->height},
-                                {0}};
-    RL_TRY(rl_yaml_fields(yaml, node, "the intrinsics", fields, NULL));
-    if (!rl_yaml_find(yaml, node, "width") && !rl_yaml_find(yaml, node, "height"))
-        return RAYLANE_OK;
-    return rl_yaml_blame(yaml, node, node,
-                         raylane_check_image_size(intrinsics->width, intrinsics->height, yaml->error));
-}
 
 static RaylaneStatus read_pose(const Yaml *yaml, const YamlNode *node, void *into)
 {
@@ -38,7 +22,7 @@ RaylaneStatus rl_read_camera(SceneReader *reader, const YamlNode *node)
     const bool is_posed = rl_yaml_find(yaml, node, "pose");
     const YamlField optics[] = {{"fov", rl_yaml_positive, &camera.fov},
                                 {"view_height", rl_yaml_positive, &camera.view_height},
-                                {"intrinsics", read_intrinsics, &camera.intrinsics},
+                                {"intrinsics", rl_read_intrinsics, &camera.intrinsics},
                                 {"aperture", rl_yaml_number, &camera.aperture},
                                 {"focus_distance", rl_yaml_positive, &camera.focus_distance},
                                 {0}};

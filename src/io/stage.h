@@ -44,3 +44,7 @@ static inline double stage_size(const Stage *stage)
 /* The camera that the document and the options ask for, before any turn. */
 RaylaneStatus rl_choose_view(const RaylaneDocument *document, const Stage *stage, RaylaneCamera *camera,
                              RaylaneError *error);
+
+/* For a view from `offset` away from its target. From straight above, the front is at the bottom of the picture, and
+ * from below it is at the top. */
+Vec3 rl_up_in_picture(const Stage *stage, Vec3 offset);

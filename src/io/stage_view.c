@@ -24,8 +24,7 @@ static const struct {
     [RAYLANE_VIEW_ISO] = {45, 35.264389682754654, true},
 };
 
-/* From straight above, the front is at the bottom of the picture, and from below it is at the top. */
-static Vec3 up_in_picture(const Stage *stage, Vec3 offset)
+Vec3 rl_up_in_picture(const Stage *stage, Vec3 offset)
 {
     const Vec3 back = vec3_unit(offset);
     return vec3_length(vec3_cross(back, stage->axes.y)) > 1e-12
@@ -38,7 +37,7 @@ static RaylaneCamera camera_at(const Stage *stage, Vec3 target, Vec3 offset)
     RaylaneCamera camera = {0};
     vec3_store(camera.eye, vec3_add(target, offset));
     vec3_store(camera.target, target);
-    vec3_store(camera.up, up_in_picture(stage, offset));
+    vec3_store(camera.up, rl_up_in_picture(stage, offset));
     return camera;
 }
 
@@ -49,7 +48,7 @@ static RaylaneCamera frame_bounds(const Stage *stage)
     const double fov = options->fov > 0 ? options->fov : framing_fov,
                  aspect = options->aspect > 0 ? options->aspect : 1;
     const Vec3 back = stage_bearing(stage, views[options->view].azimuth, views[options->view].elevation);
-    const Vec3 right = vec3_unit(vec3_cross(up_in_picture(stage, back), back)), up = vec3_cross(back, right);
+    const Vec3 right = vec3_unit(vec3_cross(rl_up_in_picture(stage, back), back)), up = vec3_cross(back, right);
     const Vec3 center = stage_center(stage);
     double distance = stage_size(stage), half_height = 1e-3 * distance;
     for (int i = 0; i < 8 * (options->turntable ? TURNTABLE_STEPS : 1); i++) {
@@ -104,7 +103,7 @@ static void apply_options(const Stage *stage, RaylaneCamera *camera)
         vec3_store(camera->target, vec3_load(options->target));
     const Vec3 offset = vec3_sub(vec3_load(camera->eye), vec3_load(camera->target));
     if ((options->eye || options->target) && vec3_reach(offset) > 0)
-        vec3_store(camera->up, up_in_picture(stage, offset));
+        vec3_store(camera->up, rl_up_in_picture(stage, offset));
     const bool turns_orthographic = options->orthographic && camera->view_height == 0;
     if (options->fov == 0 && !turns_orthographic)
         return;

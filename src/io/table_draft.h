@@ -12,6 +12,9 @@ typedef struct TableDraft {
     const RaylaneWarnings *warnings;
     RaylaneError *error;
     LIST(double) values;
+    /* Optional: is given each row of a text table as it is read. A failure gets the row's place. */
+    RaylaneStatus (*take_row)(void *user, const double *row, RaylaneError *error);
+    void *user;
 } TableDraft;
 
 /* Appends a row of the columns' fallbacks. Returns null if there is no memory. */

@@ -79,7 +79,7 @@ static RaylaneStatus start_text(RaylaneTableWriter *writer, const RaylaneTableWr
 static RaylaneStatus write_npy_header(RaylaneTableWriter *writer, RaylaneError *error)
 {
     RL_TRY(rl_output_rewind(&writer->output, error));
-    return rl_write_npy_header(&writer->output, writer->rows, writer->columns, error);
+    return rl_write_npy_header(&writer->output, "f8", (size_t[]){writer->rows, writer->columns}, 2, error);
 }
 
 RaylaneStatus raylane_table_writer_open(const char *path, const RaylaneTableWriterOptions *options,

@@ -294,7 +294,7 @@ static const YamlNode *first_mentioned(const Yaml *yaml, const YamlNode *mapping
     while (!value && *message) {
         char word[PHRASE_SIZE];
         size_t length = 0;
-        while (is_letter(*message) && length + 1 < sizeof word)
+        while ((is_letter(*message) || (length && *message == '_')) && length + 1 < sizeof word)
             word[length++] = *message++;
         word[length] = '\0';
         value = length ? rl_yaml_find(yaml, mapping, word) : NULL;
@@ -310,4 +310,17 @@ RaylaneStatus rl_yaml_blame(const Yaml *yaml, const YamlNode *mapping, const Yam
         rl_yaml_locate(yaml, mentioned ? mentioned : otherwise);
     }
     return status;
+}
+
+RaylaneStatus rl_yaml_check_version(const Yaml *yaml, const YamlNode *root, const char *kind, int known)
+{
+    const YamlNode *node = rl_yaml_find(yaml, root, "version");
+    if (!node)
+        return RAYLANE_OK;
+    double version;
+    RL_TRY(rl_yaml_number(yaml, node, &version));
+    if (version != known)
+        return rl_yaml_fail(yaml, node, "this release reads %s files of version %d, not %s", kind, known,
+                            yaml_text(yaml, node));
+    return RAYLANE_OK;
 }

@@ -67,3 +67,7 @@ RaylaneStatus rl_yaml_require(const Yaml *yaml, const YamlNode *mapping, const c
 /* Returns `status`, which a call made with a mapping's values gave. If it is a failure, the message gets the place of
  * the first of the mapping's keys that it mentions, or else of `otherwise`. */
 RaylaneStatus rl_yaml_blame(const Yaml *yaml, const YamlNode *mapping, const YamlNode *otherwise, RaylaneStatus status);
+
+/* The optional key "version" of a file. `kind` is as in "scene". Check it first, since a later version may have keys
+ * that this one lacks. */
+RaylaneStatus rl_yaml_check_version(const Yaml *yaml, const YamlNode *root, const char *kind, int known);

@@ -1,6 +1,5 @@
 #include "io/yaml_tree.h"
 
-#include "io/input.h"
 #include "io/name_table.h"
 
 #include <stdlib.h>
@@ -222,21 +221,28 @@ static RaylaneStatus build_stream(Builder *builder)
     return yaml->nodes.count > 0 ? RAYLANE_OK : rl_bad_input(yaml->error, "%s: the file is empty", yaml->name);
 }
 
-RaylaneStatus rl_yaml_load(const char *path, Yaml *yaml, RaylaneError *error)
+RaylaneStatus rl_yaml_parse(const Input *input, Yaml *yaml, RaylaneError *error)
 {
-    *yaml = (Yaml){.name = path, .error = error};
-    Input input;
-    RL_TRY(rl_input_open(path, &input, error));
-    Builder builder = {.yaml = yaml, .input = &input};
+    *yaml = (Yaml){.name = input->name, .error = error};
+    Builder builder = {.yaml = yaml, .input = input};
     RaylaneStatus status = yaml_parser_initialize(&builder.parser) ? RAYLANE_OK : rl_no_memory(error);
     if (status == RAYLANE_OK) {
-        yaml_parser_set_input_string(&builder.parser, (const unsigned char *)input.bytes, input.size);
+        yaml_parser_set_input_string(&builder.parser, (const unsigned char *)input->bytes, input->size);
         status = build_stream(&builder);
         yaml_event_delete(&builder.event);
         yaml_parser_delete(&builder.parser);
     }
     rl_name_table_free(&builder.anchor_places);
     free(builder.anchors.items);
+    return status;
+}
+
+RaylaneStatus rl_yaml_load(const char *path, Yaml *yaml, RaylaneError *error)
+{
+    *yaml = (Yaml){0};
+    Input input;
+    RL_TRY(rl_input_open(path, &input, error));
+    const RaylaneStatus status = rl_yaml_parse(&input, yaml, error);
     rl_input_close(&input);
     return status;
 }

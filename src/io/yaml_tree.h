@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/list.h"
+#include "io/input.h"
 
 enum {
     YAML_MAX_DEPTH = 64,               /* counted through aliases */
@@ -31,6 +32,8 @@ typedef struct Yaml {
 /* `path` and `error` must outlive the tree, as every later failure names the one and is written to the other.
  * Free the tree even after a failure. */
 RaylaneStatus rl_yaml_load(const char *path, Yaml *yaml, RaylaneError *error);
+/* The same, for text in memory. Of the input, only its name must outlive the tree. */
+RaylaneStatus rl_yaml_parse(const Input *input, Yaml *yaml, RaylaneError *error);
 void rl_yaml_free(Yaml *yaml);
 
 /* Puts the node's place before the error's message. */

@@ -67,7 +67,7 @@ char *raylane_layer_path(const char *path, RaylaneLayer layer)
     return asprintf(&beside, "%.*s.%s.pfm", stem, path, raylane_layer_name(layer)) < 0 ? NULL : beside;
 }
 
-static RaylaneStatus save_raster(const char *path, Encoder *encode, const Raster *raster, RaylaneError *error)
+RaylaneStatus rl_save_raster(const char *path, Encoder *encode, const Raster *raster, RaylaneError *error)
 {
     Output output;
     RL_TRY(rl_output_open(path, &output, error));
@@ -100,7 +100,7 @@ static RaylaneStatus save_picture(const char *path, const Format *format, const 
             rl_develop_bytes(film, options->exposure, options->tone_map, developed);
         float_mode_leave(callers);
     }
-    const RaylaneStatus status = format->encode ? save_raster(path, format->encode, &colors, error)
+    const RaylaneStatus status = format->encode ? rl_save_raster(path, format->encode, &colors, error)
                                                 : save_exr(path, &colors, film, options, error);
     free(developed);
     return status;
@@ -119,7 +119,8 @@ static RaylaneStatus save_ids(const char *path, const RaylaneFilm *film, Raylane
         return rl_no_memory(error);
     for (size_t i = 0; i < 2 * count; i++)
         ids[i / 2][i % 2] = (float)film->id[i];
-    const RaylaneStatus status = save_raster(path, rl_write_pfm, &(Raster){film->width, film->height, 3, ids}, error);
+    const RaylaneStatus status =
+        rl_save_raster(path, rl_write_pfm, &(Raster){film->width, film->height, 3, ids}, error);
     free(ids);
     return status;
 }
@@ -133,7 +134,7 @@ static RaylaneStatus save_layer_beside(const char *picture_path, const RaylaneFi
     const FilmArray array = rl_layer_array(film, layer);
     const Raster raster = {film->width, film->height, channel_count(&array), array.values};
     const RaylaneStatus status =
-        layer == RAYLANE_LAYER_ID ? save_ids(path, film, error) : save_raster(path, rl_write_pfm, &raster, error);
+        layer == RAYLANE_LAYER_ID ? save_ids(path, film, error) : rl_save_raster(path, rl_write_pfm, &raster, error);
     free(path);
     return status;
 }
