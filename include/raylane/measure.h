@@ -52,7 +52,8 @@ RAYLANE_API RaylaneStatus raylane_overlap(const RaylaneScene *scene, const Rayla
                                           RaylaneOverlaps *overlaps, RaylaneError *error);
 
 typedef struct RaylaneSweep {
-    /* The paths of the centres. tmin must be finite; `from_object`, `image_width` and `both_sides` play no part. */
+    /* The paths of the centres. A direction may be zero, and tmin must be finite. `from_object`, `image_width` and
+     * `both_sides` play no part. */
     RaylaneRays rays;
     RaylaneArray radii; /* in the rays' precision; one that is negative or not finite makes its ray invalid */
     /* Passes over what a sphere touches at its start and is not moving into, so that a ball can bounce or roll. */

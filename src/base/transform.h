@@ -94,6 +94,17 @@ static inline Vec3 weigh_rows(const double *x, const double *y, const double *z,
                     vec3_scale(vec3_load(z), weights.z));
 }
 
+static inline Vec3 placement_vector_from_world(const Placement *placement, Vec3 vector)
+{
+    return vec3(vec3_dot(vec3_load(placement->inverse[0]), vector), vec3_dot(vec3_load(placement->inverse[1]), vector),
+                vec3_dot(vec3_load(placement->inverse[2]), vector));
+}
+
+static inline Vec3 placement_point_from_world(const Placement *placement, Vec3 point)
+{
+    return placement_vector_from_world(placement, vec3_sub(point, placement->translation));
+}
+
 /* Normals go by the transposed inverse, which changes their length. */
 static inline Vec3 placement_normal_to_world(const Placement *placement, Vec3 normal)
 {

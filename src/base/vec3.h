@@ -45,6 +45,12 @@ static inline Vec3 vec3_scale(Vec3 a, double factor)
     return vec3(a.x * factor, a.y * factor, a.z * factor);
 }
 
+/* from + steps * step */
+static inline Vec3 vec3_along(Vec3 from, Vec3 step, double steps)
+{
+    return vec3_add(from, vec3_scale(step, steps));
+}
+
 static inline double vec3_dot(Vec3 a, Vec3 b)
 {
     return a.x * b.x + a.y * b.y + a.z * b.z;

@@ -7,7 +7,7 @@
 
 static Quad to_frame(const Frame *frame, Vec3 point)
 {
-    const Vec3 local = vec3_scale(vec3_sub(point, frame->center), frame->scale);
+    const Vec3 local = frame_point(frame, point);
     return (Quad){(float)local.x, (float)local.y, (float)local.z};
 }
 

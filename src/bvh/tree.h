@@ -13,6 +13,11 @@ typedef struct Frame {
     double rounding; /* how far float32 may misplace a vertex, over its distance from the centre */
 } Frame;
 
+static inline Vec3 frame_point(const Frame *frame, Vec3 point)
+{
+    return vec3_scale(vec3_sub(point, frame->center), frame->scale);
+}
+
 typedef struct Tree {
     Frame frame;
     Bounds bounds; /* of the root's boxes, in the frame */
@@ -20,6 +25,7 @@ typedef struct Tree {
     size_t bytes;
     uint32_t node_count, block_count;
     uint32_t stack_need; /* the most children that a ray can have waiting */
+    bool has_splits;     /* it may hold a triangle more than once */
 } Tree;
 
 typedef struct BuildOptions {

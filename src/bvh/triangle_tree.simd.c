@@ -106,7 +106,7 @@ static RaylaneStatus write_tree(TriangleBuild *build, BinaryTree *binary, Pool *
 
 RaylaneStatus rl_build_triangle_tree(const Mesh *mesh, const BuildOptions *options, Tree *tree, RaylaneError *error)
 {
-    *tree = (Tree){.frame = frame_around_mesh(mesh)};
+    *tree = (Tree){.frame = frame_around_mesh(mesh), .has_splits = options->splits_triangles};
     const size_t room = options->splits_triangles ? (size_t)(SPLIT_ROOM * (double)mesh->triangle_count) : 0;
     TriangleBuild build = {frame_mesh(mesh, &tree->frame), tree, mesh->triangle_count,
                            rl_allocate(mesh->triangle_count + room, sizeof(Item))};

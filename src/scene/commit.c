@@ -32,6 +32,7 @@ static RaylaneStatus build_mesh(const RaylaneScene *scene, const Object *object,
                                 RaylaneError *error)
 {
     Asset *asset = object->asset;
+    rl_release_annex(asset);
     if (asset->state == TREE_STALE) {
         scene->kernels->refit_triangle_tree(object->data.block, scene->pool, &asset->tree);
     } else {
@@ -147,6 +148,15 @@ typedef struct Survey {
     double mesh_bytes;
 } Survey;
 
+static bool is_sheet(const Shape *shape, const Object *object)
+{
+    if (!shape->flat)
+        return false;
+    Form form;
+    shape->find_form(&object->data, &form);
+    return form.is_sheet;
+}
+
 static RaylaneStatus survey_object(const RaylaneScene *scene, int32_t id, World *world, Survey *survey,
                                    RaylaneError *error)
 {
@@ -155,6 +165,9 @@ static RaylaneStatus survey_object(const RaylaneScene *scene, int32_t id, World 
         return RAYLANE_OK;
     world->has_placements |= object->placement != NULL;
     world->has_one_sided |= object->front_only;
+    world->has_searches |= object_shape(scene, object)->search != NULL;
+    if (is_sheet(object_shape(scene, object), object) && world->sheet_count++ == 0)
+        world->first_sheet = id;
     if (!object_shape(scene, object)->bounds) {
         world->unbounded[world->unbounded_count++] = id;
         return RAYLANE_OK;

@@ -13,12 +13,18 @@ enum {
     STACK_SCRATCH = 24 << 10, /* bytes; enough for a few rays */
 };
 
+RaylaneStatus rl_check_committed(const RaylaneScene *scene, RaylaneError *error)
+{
+    if (!scene->is_committed)
+        return rl_bad_input(error, "the scene has changes that are not committed; call raylane_scene_commit first");
+    return RAYLANE_OK;
+}
+
 RaylaneStatus rl_check_rays(const RaylaneScene *scene, const RaylaneRays *rays, RaylaneError *error)
 {
     if (!scene || !rays)
         return rl_bad_input(error, "a query needs a scene and rays");
-    if (!scene->is_committed)
-        return rl_bad_input(error, "the scene has changes that are not committed; call raylane_scene_commit first");
+    RL_TRY(rl_check_committed(scene, error));
     if (rays->count && (!rays->origins.data || !rays->directions.data))
         return rl_bad_input(error, "rays need origins and directions");
     if ((unsigned)rays->precision > RAYLANE_FLOAT32)

@@ -6,6 +6,7 @@
 /* Works on one chunk, whose rays and `scratch` are set. */
 typedef RaylaneStatus ChunkTask(const RaylaneScene *scene, Chunk *chunk, void *context, RaylaneError *error);
 
+RaylaneStatus rl_check_committed(const RaylaneScene *scene, RaylaneError *error);
 RaylaneStatus rl_check_rays(const RaylaneScene *scene, const RaylaneRays *rays, RaylaneError *error);
 
 /* How many rays make a row of the image that they seem to form, or 0. */

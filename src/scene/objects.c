@@ -6,11 +6,19 @@
 
 #include <stdlib.h>
 
+void rl_release_annex(Asset *asset)
+{
+    if (asset->annex)
+        asset->annex->release(asset->annex);
+    asset->annex = NULL;
+}
+
 void rl_release_object(Object *object)
 {
     free(object->placement);
     if (!object->asset || --object->asset->references > 0)
         return;
+    rl_release_annex(object->asset);
     free(object->data.block);
     free(object->asset->tree.rows);
     free(object->asset);

@@ -26,6 +26,8 @@ static inline const Shape *object_shape(const RaylaneScene *scene, const Object 
 
 RaylaneStatus rl_find_object(const RaylaneScene *scene, int32_t id, Object **object, RaylaneError *error);
 
+void rl_release_annex(Asset *asset);
+
 /* Releases what the object owns, and its share of its geometry. */
 void rl_release_object(Object *object);
 

@@ -58,13 +58,6 @@ typedef struct Span {
     Doubles size, scale;
 } Span;
 
-/* a * b - c * d, with full relative precision however much cancels, as it does in a sliver. */
-SIMD_INLINE Doubles product_difference(Doubles a, Doubles b, Doubles c, Doubles d)
-{
-    const Twofold left = twofold_product(a, b), right = twofold_product(c, d);
-    return (left.high - right.high) + (left.low - right.low);
-}
-
 SIMD_INLINE Span gather_spans(const Probe *probe)
 {
     TrianglePack triangles;
@@ -74,10 +67,8 @@ SIMD_INLINE Span gather_spans(const Probe *probe)
     const Doubles size = doubles_max(pack3_reach(a), pack3_reach(b)), scale = doubles_normalizer(size);
     a = pack3_scale(a, scale);
     b = pack3_scale(b, scale);
-    const Pack3 normal = pack3(product_difference(a.y, b.z, a.z, b.y), product_difference(a.z, b.x, a.x, b.z),
-                               product_difference(a.x, b.y, a.y, b.x));
-    return (Span){corner, a, b, normal, size, scale};
-}
+    return (Span){corner, a, b, pack3_precise_cross(a, b), size, scale};
+};
 
 typedef struct Weights {
     Doubles u, v;

@@ -83,3 +83,16 @@ SIMD_INLINE Twofold twofold3_dot_plain(Twofold3 a, Pack3 b)
 {
     return twofold_total(twofold_scale(a.x, b.x), twofold_scale(a.y, b.y), twofold_scale(a.z, b.z));
 }
+
+/* a * b - c * d, with full relative precision however much cancels, as it does in a sliver. */
+SIMD_INLINE Doubles product_difference(Doubles a, Doubles b, Doubles c, Doubles d)
+{
+    const Twofold left = twofold_product(a, b), right = twofold_product(c, d);
+    return (left.high - right.high) + (left.low - right.low);
+}
+
+SIMD_INLINE Pack3 pack3_precise_cross(Pack3 a, Pack3 b)
+{
+    return pack3(product_difference(a.y, b.z, a.z, b.y), product_difference(a.z, b.x, a.x, b.z),
+                 product_difference(a.x, b.y, a.y, b.x));
+}

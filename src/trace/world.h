@@ -4,6 +4,11 @@
 #include "bvh/tree.h"
 #include "shapes/shape.h"
 
+/* What a query has worked out about a mesh, kept until the mesh changes. */
+typedef struct Annex {
+    void (*release)(struct Annex *annex);
+} Annex;
+
 /* Geometry that objects share: a shape's block and, for a mesh, its tree. */
 typedef struct Asset {
     size_t references;
@@ -11,6 +16,7 @@ typedef struct Asset {
     enum { TREE_MISSING, TREE_STALE, TREE_CURRENT } state; /* a stale one needs only a refit */
     uint64_t edition;                                      /* counts the builds and refits */
     bool is_listed;                                        /* by the commit under way */
+    Annex *_Atomic annex;
 } Asset;
 
 typedef struct Object {
@@ -37,6 +43,9 @@ typedef struct World {
     size_t tree_bytes;   /* of all the trees */
     bool has_placements;
     bool has_one_sided;
+    bool has_searches;                /* of a shape that is marched */
+    _Atomic bool has_annexes;         /* every mesh has its own */
+    int32_t sheet_count, first_sheet; /* of the objects that have no inside */
 } World;
 
 static inline const Placement *object_placement(const Object *object)

@@ -47,3 +47,18 @@ def test_model_has_its_triangles_area_and_bounds(raylane, mesh, case):
     assert info["triangles"] == case["expect"]["triangles"]
     for key in ("area", "bounds"):
         np.testing.assert_allclose(info[key], case["expect"][key], rtol=0, atol=case["tolerance"])
+
+
+def near(raylane, mesh, case):
+    points = "".join(",".join(map(repr, point)) + "\n" for point in case["points"])
+    return np.genfromtxt(raylane("near", mesh, "--points", "-", input=points).stdout.splitlines(), delimiter=",", names=True)
+
+
+@cases("inside")
+def test_inside_is_exact(raylane, mesh, case):
+    assert (near(raylane, mesh, case)["inside"] == 1).tolist() == case["expect"]
+
+
+@cases("distance")
+def test_signed_distance_is_right(raylane, mesh, case):
+    np.testing.assert_allclose(near(raylane, mesh, case)["distance"], case["expect"], rtol=0, atol=case["tolerance"])

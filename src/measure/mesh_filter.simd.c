@@ -1,0 +1,295 @@
+/* Finds, in float32, the triangles that may be nearest to each point. The points move in lock step, as scattered rays
+ * do: all that are at a node, then all that are at a block, with no branch on their data. */
+#include "measure/search.h"
+#include "simd/float3.h"
+#include "trace/node_step.h"
+
+/* Beyond this, in a tree's frame, float32 can tell no triangle from another. */
+#define TOO_FAR 0x1p40
+
+/* Room for a few dozen roundings. */
+#define BLUR 0x1p-19F
+
+enum { CANDIDATES = 1024 };
+
+/* How a placement measures lengths: the world's is `unit` times that of R x, for an upper triangular R. */
+typedef struct Metric {
+    float rows[6]; /* xx, xy, xz, yy, yz, zz; none above 1 */
+    double unit;
+    bool is_even; /* R is the identity */
+} Metric;
+
+typedef struct Flyer {
+    const char *rows;
+    int32_t *floor, *top;
+    Ref ref;
+    int32_t place;
+    float point[3];
+    float slack; /* how far rounding may have misplaced the point, and what lies near it */
+    float limit; /* the nearest surface is no farther than this */
+    Metric metric;
+} Flyer;
+
+typedef struct Flock {
+    Search *search;
+    ptrdiff_t key_offset;
+    Flyer flyers[WINDOW];
+    int32_t owners[CANDIDATES + LANES], triangles[CANDIDATES + LANES];
+    float nears[CANDIDATES + LANES];
+    unsigned candidates;
+} Flock;
+
+/* By Gram and Schmidt. */
+static Metric metric_of(const Placement *placement)
+{
+    if (!placement)
+        return (Metric){{1, 0, 0, 1, 0, 1}, 1, true};
+    Vec3 columns[3];
+
+    for (int row = 0; row < 3; row++)
+        for (int axis = 0; axis < 3; axis++)
+            columns[axis].at[row] = placement->world_from_object.rows[row][axis];
+    double rows[6];
+    Metric metric = {.is_even = true};
+    for (int row = 0, i = 0; row < 3; row++) {
+        const Vec3 unit = vec3_unit(columns[row]);
+        for (int axis = row; axis < 3; axis++, i++) {
+            rows[i] = vec3_dot(unit, columns[axis]);
+            columns[axis] = vec3_along(columns[axis], unit, -rows[i]);
+            metric.unit = greater(metric.unit, fabs(rows[i]));
+        }
+    }
+    for (int i = 0; i < 6; i++) {
+        metric.rows[i] = (float)(rows[i] / metric.unit);
+        metric.is_even &= fabs(rows[i] / metric.unit - (i == 0 || i == 3 || i == 5)) < 0x1p-24;
+    }
+    return metric;
+}
+
+SIMD_INLINE Float3 stretch(const float rows[6], Float3 a)
+{
+    return float3(a.x * rows[0] + a.y * rows[1] + a.z * rows[2], a.y * rows[3] + a.z * rows[4], a.z * rows[5]);
+}
+
+SIMD_INLINE Floats fused_dot(Float3 a, Float3 b)
+{
+    return floats_madd(a.x, b.x, floats_madd(a.y, b.y, a.z * b.z));
+}
+
+/* The squared distances to a node's boxes. An unused slot's is infinite or NaN. */
+SIMD_INLINE Floats squares_to_boxes(const Flyer *flyer, const Node *node, bool is_even)
+{
+    Float3 gaps, middle, half;
+#pragma GCC unroll 3
+    for (int axis = 0; axis < 3; axis++) {
+        const Floats below = node->planes[axis][0] - flyer->point[axis],
+                     above = flyer->point[axis] - node->planes[axis][1];
+        gaps.at[axis] = floats_max(floats_max(below, above), floats(0));
+        middle.at[axis] = below - above;
+        half.at[axis] = -(below + above) + BLUR * floats_max_abs(below, above);
+    }
+    if (is_even)
+        return fused_dot(gaps, gaps);
+    float sizes[6];
+    for (int i = 0; i < 6; i++)
+        sizes[i] = fabsf(flyer->metric.rows[i]);
+    middle = stretch(flyer->metric.rows, middle);
+    half = stretch(sizes, half);
+    for (int axis = 0; axis < 3; axis++) {
+        const Floats twice = floats_abs(middle.at[axis]) - half.at[axis];
+        gaps.at[axis] = twice + floats_abs(twice);
+    }
+    return fused_dot(gaps, gaps) / 16;
+}
+
+SIMD_INLINE Floats squared_reach(const Flyer *flyer)
+{
+    const float reach = (flyer->limit + flyer->slack) * (1 + BLUR);
+    return floats(reach * reach);
+}
+
+/* At first every child is within reach, more than sorting in fours can order, so the nearest is put on top by itself.
+ */
+SIMD_INLINE void visit_node(Flyer *flyer, ptrdiff_t key_offset, bool is_even)
+{
+    const Node *node = node_at(flyer->rows, flyer->ref);
+    const Floats squares = squares_to_boxes(flyer, node, is_even);
+    const Mask is_near = floats_le(squares, squared_reach(flyer));
+    Entry entry = make_entry(node, is_near, squares);
+    const int32_t nearest = ((Ints)floats_least(floats_select(is_near, (Floats)entry.keys, floats(INFINITY))))[0];
+    const bool has_any = entry.entered != 0;
+    entry.entered &= ~(1U << (nearest & (LANES - 1)));
+    int32_t *top = push_entry(flyer->top, key_offset, line_up(entry, true), true);
+    *top = node->children[nearest & (LANES - 1)];
+    flyer->top = top + has_any;
+}
+
+typedef struct Bracket {
+    Floats near, far;
+} Bracket;
+
+/* Any point of a triangle bounds its distance from above, and the least of its corners along any direction bounds it
+ * from below. So the estimate of the nearest point needs no error bound, however thin the triangle is. */
+SIMD_INLINE Bracket bracket_triangles(const Flyer *flyer, const Block *block, bool is_even)
+{
+    Float3 a, e, f;
+#pragma GCC unroll 3
+    for (int axis = 0; axis < 3; axis++) {
+        a.at[axis] = block->axes[axis][0] - flyer->point[axis];
+        e.at[axis] = block->axes[axis][1];
+        f.at[axis] = block->axes[axis][2];
+    }
+    const Floats own_size = is_even ? floats(0) : 2 * floats_sqrt(fused_dot(a, a) + fused_dot(e, e) + fused_dot(f, f));
+    const Floats own_square = fused_dot(e, e) * fused_dot(f, f);
+    const Float3 normal =
+        float3(floats_msub(e.y, f.z, e.z * f.y), floats_msub(e.z, f.x, e.x * f.z), floats_msub(e.x, f.y, e.y * f.x));
+    const Mask has_area =
+        floats_lt(floats_madd(own_square, floats(0x1p-40F), floats(0x1p-120F)), fused_dot(normal, normal));
+    if (!is_even) {
+        a = stretch(flyer->metric.rows, a);
+        e = stretch(flyer->metric.rows, e);
+        f = stretch(flyer->metric.rows, f);
+    }
+    const Floats ee = fused_dot(e, e), ef = fused_dot(e, f), ff = fused_dot(f, f), ae = fused_dot(a, e),
+                 af = fused_dot(a, f);
+    const Floats tiny = floats(0x1p-100F), zero = floats(0), one = floats(1);
+    const Floats determinant = is_even ? fused_dot(normal, normal) : floats_msub(ee, ff, ef * ef);
+    const Floats face_u = floats_msub(ef, af, ff * ae), face_v = floats_msub(ef, ae, ee * af);
+    const Mask is_over = floats_lt(zero, floats_min(floats_min(face_u, face_v), determinant - face_u - face_v));
+
+    /* Along each edge, and what that gains over the corner, in squared distance. */
+    const Floats gg = ee + ff - 2 * ef, bg = af - ae + ef - ee;
+    const Floats on_e = floats_clamp(-ae / (ee + tiny), 0, 1), on_f = floats_clamp(-af / (ff + tiny), 0, 1);
+    const Floats on_g = floats_clamp(-bg / floats_max(gg, tiny), 0, 1);
+    const Floats by_e = on_e * floats_madd(on_e, ee, ae + ae), by_f = on_f * floats_madd(on_f, ff, af + af);
+    const Floats by_g = floats_madd(on_g, floats_madd(on_g, gg, bg + bg), ee + ae + ae);
+    const Mask is_e = floats_lt(by_e, by_f), is_g = floats_lt(by_g, floats_min(by_e, by_f));
+    const Floats inverse = 1 / floats_max(determinant, floats(0x1p-126F));
+    const Floats u = floats_select(is_over, face_u * inverse, floats_select(is_g, one - on_g, floats_only(is_e, on_e)));
+    const Floats v =
+        floats_select(is_over, face_v * inverse, floats_select(is_g, on_g, floats_only((Mask)~is_e, on_f)));
+
+    Float3 way;
+#pragma GCC unroll 3
+    for (int axis = 0; axis < 3; axis++)
+        way.at[axis] = floats_madd(u, e.at[axis], floats_madd(v, f.at[axis], a.at[axis]));
+    const Floats length = floats_sqrt(fused_dot(way, way)) + 0x1p-40F;
+    const Floats support = fused_dot(way, a) + floats_min(floats_min(fused_dot(way, e), fused_dot(way, f)), zero);
+    const Floats slack =
+        floats_madd(is_even ? length + floats_sqrt(ee + ff) : own_size, floats(BLUR), floats(flyer->slack));
+    return (Bracket){support / length - slack, floats_select(has_area, length + slack, floats(INFINITY))};
+}
+
+static void queue_candidates(Flock *flock)
+{
+    Search *search = flock->search;
+    unsigned kept = 0;
+    for (unsigned i = 0; i < flock->candidates; i++) {
+        const int32_t owner = flock->owners[kept] = flock->owners[i];
+        flock->triangles[kept] = flock->triangles[i];
+        kept += flock->nears[i] <= flock->flyers[owner].limit;
+    }
+    Form form;
+    for (int32_t i = 0, formed = -1; i < (int32_t)kept; i++) {
+        Meeting meeting = search->meshes[flock->owners[i]];
+        meeting.facet = flock->triangles[i];
+        const Object *object = &search->scene->world.objects[meeting.object];
+        if (formed != meeting.object)
+            object_shape(search->scene, object)->find_form(&object->data, &form);
+        formed = meeting.object;
+        rl_queue_piece(search, &form, meeting);
+    }
+    flock->candidates = 0;
+}
+
+SIMD_INLINE void visit_block(Flock *flock, Flyer *flyer, bool is_even)
+{
+    const Block *block = block_at(flyer->rows, flyer->ref);
+    const Bracket bracket = bracket_triangles(flyer, block, is_even);
+    const Floats limit =
+        floats_least(floats_select(floats_lt(bracket.far, floats(flyer->limit)), bracket.far, floats(flyer->limit)));
+    flyer->limit = limit[0];
+    const unsigned kept = mask_bits(floats_le(bracket.near, limit)), count = flock->candidates;
+    const Ints nears = ints_compress(kept, (Ints)bracket.near);
+    memcpy(flock->nears + count, &nears, sizeof nears);
+    ints_store(flock->triangles + count, ints_compress(kept, block->ids));
+    ints_store(flock->owners + count, ints(flyer->place));
+    flock->candidates = count + bit_count(kept);
+    if (UNLIKELY(flock->candidates > CANDIDATES))
+        queue_candidates(flock);
+}
+
+SIMD_INLINE void fly(Flock *flock, bool is_even)
+{
+    const ptrdiff_t key_offset = flock->key_offset;
+    Flyer *flying[WINDOW + 1], *at_node[WINDOW + 1], *at_block[WINDOW + 1];
+    unsigned count = flock->search->mesh_count, nodes = count, blocks = 0;
+    for (unsigned i = 0; i < count; i++)
+        flying[i] = at_node[i] = &flock->flyers[i];
+    while (count) {
+        for (unsigned i = 0; i < nodes; i++)
+            visit_node(at_node[i], key_offset, is_even);
+        for (unsigned i = 0; i < blocks; i++)
+            visit_block(flock, at_block[i], is_even);
+        for (unsigned i = 0; i < blocks; i++)
+            at_block[i]->top =
+                prune_stack(at_block[i]->floor, at_block[i]->top, key_offset, squared_reach(at_block[i]));
+        nodes = blocks = 0;
+        for (unsigned i = 0; i < count; i++) {
+            Flyer *flyer = flying[i];
+            const Ref ref = flyer->ref = (Ref) * --flyer->top;
+            flying[nodes + blocks] = at_node[nodes] = at_block[blocks] = flyer;
+            nodes += (ref & REF_KIND) == REF_NODE;
+            blocks += ref & REF_BLOCK;
+        }
+        count = nodes + blocks;
+    }
+}
+
+static void board(const Seeker *seeker, const Object *object, Flyer *flyer)
+{
+    const Tree *tree = &object->asset->tree;
+    const Placement *placement = object->placement;
+    const Vec3 own = placement ? placement_point_from_world(placement, seeker->point) : seeker->point;
+    const Vec3 point = frame_point(&tree->frame, own);
+    /* The triangles are settled in the world, where rounding may place them a little differently. */
+    const double drift = placement ? (0x1p-48 + 4 * placement->drift) *
+                                         (vec3_reach(own) + vec3_reach(tree->frame.center)) * tree->frame.scale
+                                   : 0;
+    const double slack = 0x1p-20 * vec3_reach(point) + 0x1p-40 + drift;
+    const bool is_lost = !(slack < 0x1p-20 * TOO_FAR) || !vec3_is_finite(point);
+    for (int axis = 0; axis < 3; axis++)
+        flyer->point[axis] = is_lost ? 0 : (float)point.at[axis];
+    flyer->slack = (float)(is_lost ? TOO_FAR : slack);
+    flyer->limit = (float)lesser(seeker->distance * tree->frame.scale / flyer->metric.unit * (1 + BLUR), 16 * TOO_FAR);
+    flyer->rows = tree->rows;
+    flyer->ref = 0;
+    flyer->floor[0] = (int32_t)REF_END;
+    flyer->top = flyer->floor + 1;
+}
+
+void rl_filter_meshes(Search *search)
+{
+    const World *world = &search->scene->world;
+    Flock flock;
+    flock.search = search;
+    flock.key_offset = (ptrdiff_t)stack_ints(world) / 2;
+    flock.candidates = 0;
+    bool is_even = true;
+    for (unsigned i = 0; i < search->mesh_count; i++) {
+        const Meeting *meeting = &search->meshes[i];
+        const Object *object = &world->objects[meeting->object];
+        Flyer *flyer = &flock.flyers[i];
+        flyer->metric =
+            i > 0 && meeting[-1].object == meeting->object ? flyer[-1].metric : metric_of(object->placement);
+        flyer->place = (int32_t)i;
+        flyer->floor = search->stacks + i * stack_ints(world);
+        board(&search->seekers[meeting->seeker], object, flyer);
+        is_even &= flyer->metric.is_even;
+    }
+    if (is_even)
+        fly(&flock, true);
+    else
+        fly(&flock, false);
+    queue_candidates(&flock);
+}
