@@ -54,7 +54,8 @@ static Bounds place_in_grid(Sheet *sheet, Vec3 size)
 {
     const size_t count = sheet->sections->count;
     const double gap = 2 * margin_share * sheet->size, caption = 2 * sheet->label_height;
-    const Vec3 pitch = vec3(greater(size.x, sheet->size / 2) + gap, size.y + caption + gap, 0);
+    sheet->cell = vec3(greater(size.x, sheet->size / 2), size.y + caption, 0);
+    const Vec3 pitch = vec3(sheet->cell.x + gap, sheet->cell.y + gap, 0);
     const size_t columns = (size_t)lesser(ceil(sqrt((double)count * pitch.y / pitch.x)), (double)count);
     const size_t rows = (count + columns - 1) / columns;
     for (size_t i = 0; i < count; i++) {

@@ -19,6 +19,7 @@ typedef struct Sheet {
     double size;     /* the longest side of any section */
     bool has_labels; /* sections lie side by side */
     double label_height;
+    Vec3 cell; /* the size of a section with its label */
 } Sheet;
 
 /* Free the views afterwards. */

@@ -50,6 +50,16 @@ static char *print_section(const void *context, size_t section, char *at)
     return stpcpy(print_path(print_path(at, svg, section, true), svg, section, false), "</g>\n");
 }
 
+/* It shows which section a label belongs to. */
+static char *print_frame(char *at, const Svg *svg, Vec3 label)
+{
+    const double margin = 0.7 * svg->sheet.label_height;
+    const Vec3 cell = svg->sheet.cell;
+    at = print_place(at, "<rect x=\"", "\" y=\"", svg, vec3_add(label, vec3(-margin, cell.y + margin, 0)));
+    at = print_length(at, "\" width=\"", svg, cell.x + 2 * margin);
+    return stpcpy(print_length(at, "\" height=\"", svg, cell.y + 2 * margin), "\" fill=\"none\" stroke=\"#ccc\"/>\n");
+}
+
 /* Text is set at a usual size and then scaled, since browsers have a least and a greatest font size. */
 static void write_labels(const Svg *svg, FILE *stream)
 {
@@ -58,7 +68,8 @@ static void write_labels(const Svg *svg, FILE *stream)
           stream);
     for (size_t i = 0; i < svg->sheet.sections->count; i++) {
         char text[SECTION_ROOM];
-        char *at = print_place(text, "<text transform=\"translate(", ",", svg, svg->sheet.views[i].label);
+        char *at = print_frame(text, svg, svg->sheet.views[i].label);
+        at = print_place(at, "<text transform=\"translate(", ",", svg, svg->sheet.views[i].label);
         at = print_length(at, ") scale(", svg, svg->sheet.label_height / 16);
         stpcpy(rl_print_label(stpcpy(at, ")\">"), svg->sheet.sections, i), "</text>\n");
         fputs(text, stream);

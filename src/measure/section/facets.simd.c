@@ -163,6 +163,20 @@ SIMD_INLINE unsigned cut_pack(const Pack3 seen[3], Pack3 *from, Pack3 *to)
     return flags_bits((first_falls | second_falls | first_rises | second_rises) & doubles_lt(doubles(0), length));
 }
 
+/* The triangles that a plane cuts lie scattered over the mesh. */
+SIMD_INLINE void fetch_ahead(const Form *form, const Item *items, size_t count)
+{
+    enum { AHEAD = 16 };
+    if (count < 2 * AHEAD + PACK || !form->triangles)
+        return;
+#pragma GCC unroll 8
+    for (int lane = 0; lane < PACK; lane++) {
+        __builtin_prefetch(form->triangles[items[2 * AHEAD + lane].facet]);
+        for (int corner = 0; corner < 3; corner++)
+            __builtin_prefetch(&form->vertices[form->triangles[items[AHEAD + lane].facet][corner]]);
+    }
+}
+
 static size_t cut(const Body *body, const Cutter *cutter, const Item *items, size_t count, Segment *segments)
 {
     Form form;
@@ -178,6 +192,7 @@ static size_t cut(const Body *body, const Cutter *cutter, const Item *items, siz
 #pragma GCC unroll 8
         for (size_t lane = 0; lane < PACK; lane++)
             ids[lane] = items[first + lane < count ? first + lane : first].facet;
+        fetch_ahead(&form, items + first, count - first);
         Pack3 corners[3], seen[3], ends[2];
         load_corners(&form, ids, corners);
 #pragma GCC unroll 3

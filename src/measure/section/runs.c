@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 /* Longer runs would have bounds that hold too much of their neighbours. */
-enum { MAX_RUN = 64 };
+enum { MAX_RUN = 32 };
 
 typedef struct Range {
     size_t first, end;
@@ -38,15 +38,15 @@ static inline bool overlap(const Bounds *a, const Bounds *b)
 
 static bool add_runs(RunTree *tree, const Path *path, size_t loop)
 {
-    enum { RIGHT = 1, UP = 2, LEFT = 4, DOWN = 8 };
     const Point *points = tree->points;
     const size_t end = path->first + path->count - 1;
     for (size_t at = path->first; at < end;) {
         Run run = {at, .loop = loop};
-        for (unsigned ways = 0; at < end && at - run.first < MAX_RUN; at++) {
-            const Point a = points[at], b = points[at + 1];
-            ways |= RIGHT * (b.x > a.x) | UP * (b.y > a.y) | LEFT * (b.x < a.x) | DOWN * (b.y < a.y);
-            if (ways & ways >> 2)
+        for (unsigned ways = ~0U; at < end && at - run.first < MAX_RUN; at++) {
+            const Point step = point_sub(points[at + 1], points[at]);
+            const double grain = 2 * grain_of(points[at], points[at + 1]);
+            ways &= (step.x > grain) | (step.y > grain) << 1 | (step.x < -grain) << 2 | (step.y < -grain) << 3;
+            if (!ways && at > run.first)
                 break;
         }
         run.end = at;
@@ -54,6 +54,16 @@ static bool add_runs(RunTree *tree, const Path *path, size_t loop)
             return false;
     }
     return true;
+}
+
+static Bounds bounds_of_run(const Point *points, Run run)
+{
+    Point low = points[run.end], high = low;
+    for (size_t i = run.first; i < run.end; i++) {
+        low = (Point){lesser(low.x, points[i].x), lesser(low.y, points[i].y)};
+        high = (Point){greater(high.x, points[i].x), greater(high.y, points[i].y)};
+    }
+    return bounds_between(low, high, grain_of(low, high));
 }
 
 static void divide(RunTree *tree, size_t first, size_t end)
@@ -79,10 +89,8 @@ bool rl_build_run_tree(const Paths *loops, RunTree *tree)
     tree->bounds = malloc((count + 1) * sizeof *tree->bounds);
     if (!tree->leaves || !tree->bounds)
         return false;
-    for (size_t i = 0; i < count; i++) {
-        const Point a = tree->points[tree->runs.items[i].first], b = tree->points[tree->runs.items[i].end];
-        tree->leaves[i] = (BoxedItem){bounds_between(a, b, grain_of(a, b)), .id = (uint32_t)i};
-    }
+    for (size_t i = 0; i < count; i++)
+        tree->leaves[i] = (BoxedItem){bounds_of_run(tree->points, tree->runs.items[i]), .id = (uint32_t)i};
     divide(tree, 0, count);
     return true;
 }
@@ -100,32 +108,53 @@ typedef struct Pairing {
     void *context;
 } Pairing;
 
-static bool pair_runs(const Pairing *pairing, Run a, Run b, double pad)
+/* A bit for each segment that reaches into the bounds. */
+static inline uint32_t segments_within(const Point *points, Run run, const Bounds *bounds, double pad)
+{
+    const Point low = {bounds->min.x - pad, bounds->min.y - pad}, high = {bounds->max.x + pad, bounds->max.y + pad};
+    uint32_t segments = 0;
+    for (size_t i = run.end; i > run.first; i--) {
+        const Point a = points[i - 1], b = points[i];
+        const double gap = greater(greater(low.x - greater(a.x, b.x), lesser(a.x, b.x) - high.x),
+                                   greater(low.y - greater(a.y, b.y), lesser(a.y, b.y) - high.y));
+        segments = 2 * segments + (gap <= 0);
+    }
+    return segments;
+}
+
+static inline Run segment_of(Run run, uint32_t segments)
+{
+    const size_t first = run.first + __builtin_ctz(segments);
+    return (Run){first, first + 1, run.loop};
+}
+
+static bool pair_runs(const Pairing *pairing, const BoxedItem *left, const BoxedItem *right)
 {
     const Point *points = pairing->tree->points;
-    const Bounds around_a = bounds_between(points[a.first], points[a.end], pad),
-                 around_b = bounds_between(points[b.first], points[b.end], 0);
-    if (!overlap(&around_a, &around_b))
-        return true;
-    if (a.end - a.first == 1 && b.end - b.first == 1)
-        return pairing->visit(pairing->context, a, b);
-    const bool halves_a = a.end - a.first >= b.end - b.first;
-    const Run longer = halves_a ? a : b, other = halves_a ? b : a;
-    const size_t middle = middle_of(longer.first, longer.end);
-    return pair_runs(pairing, (Run){longer.first, middle, longer.loop}, other, pad) &&
-           pair_runs(pairing, (Run){middle, longer.end, longer.loop}, other, pad);
+    const Run a = pairing->tree->runs.items[left->id], b = pairing->tree->runs.items[right->id];
+    const double pad = SECTION_GRAIN * bounds_reach(bounds_union(left->bounds, right->bounds));
+    uint32_t near_a = segments_within(points, a, &right->bounds, pad);
+    const uint32_t near_b = near_a ? segments_within(points, b, &left->bounds, pad) : 0;
+    for (; near_a && near_b; near_a &= near_a - 1) {
+        const Run one = segment_of(a, near_a);
+        const Bounds around_one = bounds_between(points[one.first], points[one.end], pad);
+        for (uint32_t others = near_b; others; others &= others - 1) {
+            const Run other = segment_of(b, others);
+            const Bounds around_other = bounds_between(points[other.first], points[other.end], 0);
+            if (overlap(&around_one, &around_other) && !pairing->visit(pairing->context, one, other))
+                return false;
+        }
+    }
+    return true;
 }
 
 static bool pair_nodes(const Pairing *pairing, Range a, Range b)
 {
     const RunTree *tree = pairing->tree;
-    const Bounds *around_a = bounds_of(tree, a), *around_b = bounds_of(tree, b);
-    if (!overlap(around_a, around_b))
+    if (!overlap(bounds_of(tree, a), bounds_of(tree, b)))
         return true;
     if (a.end - a.first == 1 && b.end - b.first == 1)
-        return pair_runs(pairing, tree->runs.items[tree->leaves[a.first].id],
-                         tree->runs.items[tree->leaves[b.first].id],
-                         SECTION_GRAIN * bounds_reach(bounds_union(*around_a, *around_b)));
+        return pair_runs(pairing, &tree->leaves[a.first], &tree->leaves[b.first]);
     const bool halves_a = a.end - a.first >= b.end - b.first;
     const Range larger = halves_a ? a : b, other = halves_a ? b : a;
     const size_t middle = middle_of(larger.first, larger.end);
@@ -165,18 +194,17 @@ static bool is_nearer(const Search *search, Point low, Point high, double x)
 
 static void search_run(const Point *points, Run run, Search *search)
 {
-    const double y = search->point.y;
-    const bool rises = points[run.first].y <= y;
-    if (rises == (points[run.end].y <= y))
-        return;
-    while (run.end - run.first > 1) {
-        const size_t middle = middle_of(run.first, run.end);
-        *((points[middle].y <= y) == rises ? &run.first : &run.end) = middle;
+    const Point point = search->point;
+    for (size_t i = run.first; i < run.end; i++) {
+        const bool rises = points[i].y <= point.y;
+        if (rises == (points[i + 1].y <= point.y))
+            continue;
+        const Point low = points[i + !rises], high = points[i + rises];
+        const double x =
+            greater(low.x + (point.y - low.y) / (high.y - low.y) * (high.x - low.x), lesser(low.x, high.x));
+        if (x < point.x && is_nearer(search, low, high, x))
+            *search = (Search){point, {true, !rises, i, run.loop}, low, high, x, x - grain_of(low, high)};
     }
-    const Point low = points[rises ? run.first : run.end], high = points[rises ? run.end : run.first];
-    const double x = greater(low.x + (y - low.y) / (high.y - low.y) * (high.x - low.x), lesser(low.x, high.x));
-    if (x < search->point.x && is_nearer(search, low, high, x))
-        *search = (Search){search->point, {true, !rises, run.first, run.loop}, low, high, x, x - grain_of(low, high)};
 }
 
 static void search_node(const RunTree *tree, Range node, Search *search)

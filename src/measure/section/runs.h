@@ -1,5 +1,5 @@
-/* A tree over the segments of some loops. Its leaves are runs: stretches that never turn back along x or y. A run
- * cannot cross itself, and any part of it is bounded by that part's two ends. */
+/* A tree over the segments of some loops. Its leaves are runs: stretches whose every step goes the same way along x, or
+ * along y, by more than the grain. A run cannot come close to itself. */
 #pragma once
 
 #include "base/median.h"

@@ -14,6 +14,7 @@ typedef struct Change {
 
 typedef struct Snapper {
     const Paths *loops;
+    double coarseness;
     LIST(Change) changes;
     bool has_contact;
 } Snapper;
@@ -50,9 +51,9 @@ static inline bool approach(Snapper *snapper, Encounter *encounter, size_t index
         encounter->shared_ends++;
         return true;
     }
-    if (point_reach(in) <= encounter->grain)
+    if (point_reach(in) <= snapper->coarseness * encounter->grain)
         return move(snapper, index, loop, from);
-    if (point_reach(out) <= encounter->grain)
+    if (point_reach(out) <= snapper->coarseness * encounter->grain)
         return move(snapper, index, loop, to);
     const bool is_on_it = fabs(point_cross(step, in)) <= encounter->grain / 2 * point_reach(step) &&
                           point_dot(in, step) > 0 && point_dot(out, step) > 0;
@@ -162,9 +163,9 @@ static bool apply_changes(Snapper *snapper, Paths *loops)
     return true;
 }
 
-bool rl_share_points(Paths *loops, const RunTree *tree, Contacts *contacts)
+bool rl_share_points(Paths *loops, const RunTree *tree, double coarseness, Contacts *contacts)
 {
-    Snapper snapper = {loops};
+    Snapper snapper = {loops, coarseness};
     bool has_room = rl_visit_close_pairs(tree, meet, &snapper);
     *contacts = snapper.changes.count ? CONTACTS_CHANGED : snapper.has_contact ? CONTACTS_AT_POINTS : CONTACTS_NONE;
     if (has_room && snapper.changes.count)

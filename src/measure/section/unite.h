@@ -15,8 +15,9 @@ typedef enum Contacts {
     CONTACTS_CHANGED    /* points were added or moved toward that, so the tree is out of date */
 } Contacts;
 
-/* Where segments cross or come within the grain of each other, gives them a point in common. */
-bool rl_share_points(Paths *loops, const RunTree *tree, Contacts *contacts);
+/* Where segments cross or come within the grain of each other, gives them a point in common. Their ends
+ * merge from `coarseness` times as far. */
+bool rl_share_points(Paths *loops, const RunTree *tree, double coarseness, Contacts *contacts);
 
 /* Finishes loops with no contacts, and those with contacts at points. */
 bool rl_nest_loops(Paths *loops, const RunTree *tree);
