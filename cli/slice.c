@@ -157,6 +157,8 @@ static RaylaneStatus slice_scene(const Request *request, const RaylaneScene *sce
     RaylaneTable table = {0};
     if (request->planes_path)
         TRY(raylane_table_load(request->planes_path, &plane_layout, &printed_warnings, &table, error));
+    if (request->planes_path && table.rows == 0)
+        print_warning("%s has no planes", request->planes_path);
     ProgressBar bar = {"slicing"};
     RaylaneSlice slice = request->slice;
     slice.planes = request->planes_path ? table.values : request->planes[0];

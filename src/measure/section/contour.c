@@ -24,10 +24,10 @@ typedef struct Bracket {
 typedef struct Contour {
     const Body *body;
     const Cutter *cutter;
-    Vec3 shift;         /* from the plane to the step beyond it, less the body's translation */
+    Vec3 step;         /* from the plane to where the field is sampled */
     Point origin, cell; /* of the grid */
     double cell_radius; /* no less than half a diagonal, in the field's units */
-    double stray;       /* what a segment may */
+    double stray;       /* how far a segment may be from the surface */
     LIST(Bracket) brackets;
 } Contour;
 
@@ -39,9 +39,7 @@ static void evaluate(const Contour *contour, const Point *points, size_t count, 
     for (size_t i = 0; i < count; i++) {
         Vec3 world;
         cutter_lift(contour->cutter, points[i], world.at);
-        world = vec3_add(world, contour->shift);
-        for (int axis = 0; axis < 3; axis++)
-            own[i].at[axis] = vec3_dot(vec3_load(placement->inverse[axis]), world);
+        own[i] = placement_point_from_world(placement, vec3_add(world, contour->step));
     }
     if (count)
         contour->body->shape->find_distances(&contour->body->object->data, own, count, values);
@@ -237,7 +235,7 @@ bool rl_contour_field(const Body *body, const Cutter *cutter, double tolerance, 
     const Vec3 step = vec3_scale(vec3_unit(cutter->normal), step_off * vec3_reach(body->reach));
     Contour contour = {body,
                        cutter,
-                       vec3_sub(step, placement->translation),
+                       step,
                        point_along(low, cell, -0.7853),
                        cell,
                        0.51 * diagonal / (body->object->placement ? rl_least_stretch(placement) : 1),

@@ -1,4 +1,4 @@
-/* The loops or the open chains of one section. Here and in the rest of this folder, false means no memory. */
+/* The loops or the open chains of one section. In this folder, a step that returns false has no memory. */
 #pragma once
 
 #include "base/list.h"

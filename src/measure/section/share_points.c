@@ -60,14 +60,17 @@ static inline bool approach(Snapper *snapper, Encounter *encounter, size_t index
     return !is_on_it || split(snapper, segment, point);
 }
 
-/* Whether the ends of `a` are clearly on the two sides of the line through `b`. If so, `share` is where it crosses. */
-static bool straddles(const Point a[2], const Point b[2], double grain, double *share)
+/* How far the ends of `a` are to the left of the line through `b`, measured along x or y. */
+static inline Point offsets_from(const Point a[2], const Point b[2])
 {
     const Point step = point_sub(b[1], b[0]);
-    const double start = point_cross(step, point_sub(a[0], b[0])), end = point_cross(step, point_sub(a[1], b[0]));
-    const double noise = grain / 4 * point_reach(step);
-    *share = start / (start - end);
-    return lesser(start, end) < -noise && greater(start, end) > noise;
+    const double reach = point_reach(step);
+    return (Point){point_cross(step, point_sub(a[0], b[0])) / reach, point_cross(step, point_sub(a[1], b[0])) / reach};
+}
+
+static bool straddle(Point offsets, double noise)
+{
+    return lesser(offsets.x, offsets.y) < -noise && greater(offsets.x, offsets.y) > noise;
 }
 
 /* This keeps a segment that runs along an axis exactly so. */
@@ -80,9 +83,10 @@ static Point clamp_to(Point point, const Point ends[2])
 static bool split_if_crossing(Snapper *snapper, size_t first, size_t second, double grain)
 {
     const Point *a = snapper->loops->points.items + first, *b = snapper->loops->points.items + second;
-    double share;
-    if (!straddles(b, a, grain, &share) || !straddles(a, b, grain, &share))
+    const Point offsets = offsets_from(a, b);
+    if (!straddle(offsets, grain / 4) || !straddle(offsets_from(b, a), grain / 4))
         return true;
+    const double share = offsets.x / (offsets.x - offsets.y);
     const Point point = clamp_to(clamp_to(point_along(a[0], point_sub(a[1], a[0]), share), b), a);
     return split(snapper, first, point) && split(snapper, second, point);
 }
@@ -100,6 +104,10 @@ static bool meet(void *context, Run a, Run b)
     const double reach = greater(greater(point_reach(points[a.first]), point_reach(points[a.end])),
                                  greater(point_reach(points[b.first]), point_reach(points[b.end])));
     Encounter encounter = {SECTION_GRAIN * reach};
+    const Point offsets = offsets_from(points + a.first, points + b.first);
+    const double clearance = greater(lesser(offsets.x, offsets.y), -greater(offsets.x, offsets.y));
+    if (clearance > 4 * snapper->coarseness * encounter.grain)
+        return true;
     const size_t earlier_changes = snapper->changes.count;
     for (size_t end = 0; end < 2; end++)
         if (!approach(snapper, &encounter, a.first + end, a.loop, b.first) ||

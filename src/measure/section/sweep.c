@@ -109,6 +109,7 @@ static bool span_body(void *context, const Body *body, const Facets *facets)
         Span *found = spans->items + spans->count;
         const size_t count = slicer->kernels->find_spans(&some, ladder, found);
         for (size_t i = 0; i < count; i++) {
+            /* Where rungs are uneven, the kernel's guess takes in too many of them. */
             const Span span =
                 ladder->unevenness < 0.25
                     ? found[i]
@@ -150,6 +151,7 @@ static bool deal_items(Sweep *sweep)
     Item *items = sweep->items = rl_allocate(total, sizeof *items);
     for (size_t chunk = 0; items && chunk < sweep->chunk_count; chunk++)
         for (size_t i = 0; i < sweep->chunks[chunk].count; i++) {
+            /* Where rungs are uneven, the kernel's guess takes in too many of them. */
             const Span span = sweep->chunks[chunk].items[i];
             for (uint32_t rung = span.first; rung < span.end; rung++)
                 items[next[rung]++] = span.item;
