@@ -50,7 +50,6 @@ struct Batch {
     bool has_masks;
     bool has_departures; /* some rays may start from a surface */
     bool out_of_memory;
-    bool has_runs; /* contacts come in runs on one primitive, so fetching them ahead would not pay */
 
     /* For each pack. */
     RayPack *rays;
@@ -154,7 +153,7 @@ SIMD_INLINE void begin_batch(Chunk *chunk, Batch *batch)
     batch->hides_backs = chunk->query == QUERY_CLOSEST && chunk->world->has_one_sided && !chunk->rays->both_sides;
     batch->has_masks = chunk->rays->masks.data != NULL;
     batch->has_departures = chunk->rays->from_object.data != NULL;
-    batch->out_of_memory = batch->has_runs = false;
+    batch->out_of_memory = false;
     for (int kind = 0; kind < SHAPE_KINDS; kind++)
         batch->queued[kind] = 0;
 }

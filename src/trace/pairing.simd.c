@@ -51,7 +51,9 @@ void rl_flush_queue(Batch *batch, unsigned kind)
     const Shape *shape = rl_kernels.shapes[kind];
     const Contact *contacts = batch->queues[kind];
     const unsigned count = batch->queued[kind];
-    const bool fetches = shape->fetch && count > 2 * PACK && batch->handler == rl_settle_pack && !batch->has_runs;
+    /* Neighbours in an image meet the same primitives, so for them fetching ahead does not pay. */
+    const bool fetches =
+        shape->fetch && count > 2 * PACK && batch->handler == rl_settle_pack && batch->chunk->rows == 1;
     for (int step = 0; fetches && step < 2; step++)
         for (unsigned i = 0; i < count; i++)
             shape->fetch(&batch->world->objects[contacts[i].object].data, contacts[i].primitive, step);

@@ -46,11 +46,8 @@ void rl_traverse(Batch *batch)
         return;
 
     open_findings(batch);
-    if ((batch->query != QUERY_ALL || mesh >= 0) && batch->pack_count >= 2 * LANES) {
-        batch->has_runs = batch->query == QUERY_ALL;
+    if ((batch->query != QUERY_ALL || mesh >= 0) && batch->pack_count >= 2 * LANES)
         rl_trace_tiles(batch);
-        batch->has_runs = false;
-    }
     fly_for_query(batch);
     if (mesh >= 0 && batch->query == QUERY_CLOSEST)
         collect_closest(batch, mesh);
