@@ -114,10 +114,10 @@ static bool is_same_point(const Hit *a, const Hit *b)
     return (a->ray == b->ray) & (a->t == b->t) & (a->object == b->object);
 }
 
-/* Sorts the rays whose distances do not strictly rise. Returns how many hits are kept. */
-static size_t finish_order(Hit *hits, size_t count, const size_t *ends)
+/* Sorts the hits of each ray whose distances do not strictly rise. Returns whether there were any such. */
+static bool finish_order(Hit *hits, size_t count, const size_t *ends)
 {
-    size_t first_tie = count;
+    bool has_sorted = false;
     for (size_t i = 1; i < count; i++) {
         const uint32_t ray = hits[i].ray;
         /* A sum, which the compiler does not turn into two branches, as it does an "or". */
@@ -125,11 +125,17 @@ static size_t finish_order(Hit *hits, size_t count, const size_t *ends)
             continue;
         const size_t first = ray ? ends[ray - 1] : 0;
         sort_hits(hits + first, ends[ray] - first);
-        for (i = first + 1; i < ends[ray]; i++)
-            first_tie = (i < first_tie) & is_same_point(&hits[i - 1], &hits[i]) ? i : first_tie;
+        has_sorted = true;
+        i = ends[ray];
     }
-    size_t kept = first_tie;
-    for (size_t i = first_tie; i < count; i++) {
+    return has_sorted;
+}
+
+/* Returns how many hits are kept. */
+static size_t drop_repeats(Hit *hits, size_t count)
+{
+    size_t kept = 1;
+    for (size_t i = 1; i < count; i++) {
         const bool is_new = !is_same_point(&hits[i - 1], &hits[i]);
         hits[kept] = hits[i];
         kept += is_new;
@@ -152,6 +158,7 @@ bool rl_order_hits(HitList *hits, uint32_t ray_count)
     group_by_ray(hits, order, ray_count, sorted, ends);
     free(order);
     free(hits->items);
-    *hits = (HitList){sorted, finish_order(sorted, hits->count, ends), hits->count};
+    const bool may_repeat = finish_order(sorted, hits->count, ends);
+    *hits = (HitList){sorted, may_repeat ? drop_repeats(sorted, hits->count) : hits->count, hits->count};
     return true;
 }
