@@ -42,11 +42,16 @@ typedef struct Windings {
 uint64_t rl_count_crossings(Winder *winder, const Mesh *mesh, const Tree *tree, uint64_t asked, int sign,
                             Windings *windings);
 
-/* Sets the solid angle of a lid from each of the `asked` points, in whole spheres. A patch counts as a dipole from
- * beyond `opening` times its radius. Where a point is too near the lid to tell its side, `steps` says how far to move
- * it, and those points are returned. */
+/* A patch counts as a dipole from beyond `opening` times its radius, or where it cannot fill 1 / `fineness` of the
+ * view. */
+typedef struct Rigor {
+    float opening, fineness;
+} Rigor;
+
+/* Sets the solid angle of a lid from each of the `asked` points, in whole spheres. Where a point is too near the lid to
+ * tell its side, `steps` says how far to move it, and those points are returned. */
 #define rl_sum_solid_angles SIMD_NAME(rl_sum_solid_angles)
-uint64_t rl_sum_solid_angles(const Lid *lid, const Vec3 *points, uint64_t asked, float opening, double *angles,
+uint64_t rl_sum_solid_angles(const Lid *lid, const Vec3 *points, uint64_t asked, Rigor rigor, double *angles,
                              double *steps);
 
 /* Those of the `asked` points of a window, in the world, that lie in the object or on it. */

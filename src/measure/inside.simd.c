@@ -19,9 +19,9 @@ static Heading choose_heading(const Bounds *bounds, Vec3 point)
 
 /* Rough sums decide nearly every point, and each of these stages takes those that the last left near a half. */
 static const struct {
-    float opening;
+    Rigor rigor;
     double margin;
-} stages[] = {{2, 0.15}, {6, 0.02}, {24, 0.001}, {0x1p30F, 0}};
+} stages[] = {{{1.5F, 16}, 0.2}, {{2, 128}, 0.04}, {{4, 2048}, 0.004}, {{12, 0x1p16F}, 0.0002}, {{64, 0x1p24F}, 0}};
 
 /* The sums hold the crossings with the mesh less the lid. `unsure` gains the points that are too near the lid. */
 static uint64_t weigh_lid(const Lid *lid, const Windings *windings, uint64_t asked, uint64_t *unsure, double *steps)
@@ -29,7 +29,7 @@ static uint64_t weigh_lid(const Lid *lid, const Windings *windings, uint64_t ask
     uint64_t inside = 0;
     for (size_t stage = 0; asked && stage < sizeof stages / sizeof *stages; stage++) {
         double angles[WINDOW];
-        *unsure |= rl_sum_solid_angles(lid, windings->points, asked, stages[stage].opening, angles, steps);
+        *unsure |= rl_sum_solid_angles(lid, windings->points, asked, stages[stage].rigor, angles, steps);
         asked &= ~*unsure;
         FOR_EACH_IN_WINDOW (i, asked) {
             const double excess = fabs(windings->sums[i] + angles[i]) - 0.5;

@@ -83,10 +83,18 @@ static Patch make_patch(const Lid *lid, const BoxedItem *items, size_t count)
         const Vec3 spoke = vec3_sub(framed_corner(lid, items[i / 3].id, (int)(i % 3)), center);
         square = greater(vec3_dot(spoke, spoke), square);
     }
-    return (Patch){{(float)center.x, (float)center.y, (float)center.z},
-                   (float)(sqrt(square) + 0x1p-18 * vec3_reach(center) + 0x1p-40),
-                   {(float)moment.x, (float)moment.y, (float)moment.z},
+    const Bounds bounds = boxed_bounds(items, count);
+    const double padding = 0x1p-18 * bounds_reach(bounds) + 0x1p-40;
+    Patch patch = {.radius = (float)(sqrt(square) + padding),
+                   .area = (float)(weight / (8 * PI)),
                    .triangle = count == 1 ? (int32_t)items[0].id : -1};
+    for (int axis = 0; axis < 3; axis++) {
+        patch.center[axis] = (float)center.at[axis];
+        patch.min[axis] = (float)(bounds.min.at[axis] - padding);
+        patch.max[axis] = (float)(bounds.max.at[axis] + padding);
+        patch.moment[axis] = (float)moment.at[axis];
+    }
+    return patch;
 }
 
 /* Only every other halving makes a patch, so that each has four parts. */

@@ -108,9 +108,14 @@ SIMD_INLINE Floats squared_reach(const Flyer *flyer)
     return floats(reach * reach);
 }
 
-/* At first every child is within reach, more than sorting in fours can order, so the nearest is put on top by itself.
- */
-SIMD_INLINE void visit_node(Flyer *flyer, ptrdiff_t key_offset, bool is_even)
+/* The children within reach, with the nearest apart: at first all are, more than sorting in fours can order. */
+typedef struct Choice {
+    Entry others;
+    int32_t nearest;
+    bool has_any;
+} Choice;
+
+SIMD_INLINE Choice visit_node(const Flyer *flyer, bool is_even)
 {
     const Node *node = node_at(flyer->rows, flyer->ref);
     const Floats squares = squares_to_boxes(flyer, node, is_even);
@@ -119,9 +124,85 @@ SIMD_INLINE void visit_node(Flyer *flyer, ptrdiff_t key_offset, bool is_even)
     const int32_t nearest = ((Ints)floats_least(floats_select(is_near, (Floats)entry.keys, floats(INFINITY))))[0];
     const bool has_any = entry.entered != 0;
     entry.entered &= ~(1U << (nearest & (LANES - 1)));
-    int32_t *top = push_entry(flyer->top, key_offset, line_up(entry, true), true);
-    *top = node->children[nearest & (LANES - 1)];
-    flyer->top = top + has_any;
+    return (Choice){entry, node->children[nearest & (LANES - 1)], has_any};
+}
+
+SIMD_INLINE void push_choice(Flyer *flyer, ptrdiff_t key_offset, const Choice *choice)
+{
+    int32_t *top = push_entry(flyer->top, key_offset, line_up(choice->others, true), true);
+    *top = choice->nearest;
+    flyer->top = top + choice->has_any;
+    prefetch_child(flyer->rows, (Ref)choice->nearest);
+}
+
+/* A block's triangles as a corner, taken from the point, and two edges. */
+typedef struct Triangles {
+    Float3 a, e, f;
+} Triangles;
+
+SIMD_INLINE Triangles own_triangles(const Flyer *flyer)
+{
+    const Block *block = block_at(flyer->rows, flyer->ref);
+    Triangles own;
+#pragma GCC unroll 3
+    for (int axis = 0; axis < 3; axis++) {
+        own.a.at[axis] = block->axes[axis][0] - flyer->point[axis];
+        own.e.at[axis] = block->axes[axis][1];
+        own.f.at[axis] = block->axes[axis][2];
+    }
+    return own;
+}
+
+SIMD_INLINE Triangles stretched(const Flyer *flyer, Triangles own, bool is_even)
+{
+    const float *rows = flyer->metric.rows;
+    return is_even ? own : (Triangles){stretch(rows, own.a), stretch(rows, own.e), stretch(rows, own.f)};
+}
+
+/* A block is tested in short steps, each for all the flyers, since the processor cannot overlap long ones. */
+typedef struct Guess {
+    Floats ee, ef, ff, ae, af; /* products of the corner and the edges */
+    Floats determinant;
+    Floats size;  /* which scales the rounding */
+    Floats doubt; /* infinite for a triangle that may have no area, else 0 */
+    Floats u, v;  /* a point of the triangle that is nearly the nearest */
+} Guess;
+
+SIMD_INLINE void multiply_out(const Flyer *flyer, bool is_even, Guess *guess)
+{
+    const Triangles own = own_triangles(flyer), seen = stretched(flyer, own, is_even);
+    const Float3 e = own.e, f = own.f;
+    const Float3 normal =
+        float3(floats_msub(e.y, f.z, e.z * f.y), floats_msub(e.z, f.x, e.x * f.z), floats_msub(e.x, f.y, e.y * f.x));
+    const Floats square = fused_dot(normal, normal), own_ee = fused_dot(e, e), own_ff = fused_dot(f, f);
+    const Floats ee = fused_dot(seen.e, seen.e), ef = fused_dot(seen.e, seen.f), ff = fused_dot(seen.f, seen.f);
+    guess->ee = ee;
+    guess->ef = ef;
+    guess->ff = ff;
+    guess->ae = fused_dot(seen.a, seen.e);
+    guess->af = fused_dot(seen.a, seen.f);
+    guess->determinant = is_even ? square : floats_msub(ee, ff, ef * ef);
+    guess->size = is_even ? floats_sqrt(ee + ff) : 2 * floats_sqrt(fused_dot(own.a, own.a) + own_ee + own_ff);
+    guess->doubt = floats_only(floats_le(square, floats_madd(own_ee * own_ff, floats(0x1p-40F), floats(0x1p-120F))),
+                               floats(INFINITY));
+}
+
+/* Over the face, or else on the edge that gains most over the corner, in squared distance. */
+SIMD_INLINE void guess_nearest(Guess *guess)
+{
+    const Floats ee = guess->ee, ef = guess->ef, ff = guess->ff, ae = guess->ae, af = guess->af,
+                 tiny = floats(0x1p-126F);
+    const Floats face_u = floats_msub(ef, af, ff * ae), face_v = floats_msub(ef, ae, ee * af);
+    const Mask is_over = floats_positive(floats_min(floats_min(face_u, face_v), guess->determinant - face_u - face_v));
+    const Floats eg = ef - ee, gg = floats_max(ff - ef - eg, tiny), bg = af - ae + eg;
+    const Floats on_e = floats_clamp(-ae / (ee + tiny), 0, 1), on_f = floats_clamp(-af / (ff + tiny), 0, 1),
+                 on_g = floats_clamp(-bg / gg, 0, 1);
+    const Floats by_e = on_e * floats_madd(on_e, ee, ae + ae), by_f = on_f * floats_madd(on_f, ff, af + af);
+    const Floats by_g = floats_madd(on_g, floats_madd(on_g, gg, bg + bg), ee + ae + ae);
+    const Mask is_e = floats_lt(by_e, by_f), is_g = floats_lt(by_g, floats_min(by_e, by_f));
+    const Floats inverse = 1 / floats_max(guess->determinant, tiny);
+    guess->u = floats_select(is_over, face_u * inverse, floats_select(is_g, 1 - on_g, floats_only(is_e, on_e)));
+    guess->v = floats_select(is_over, face_v * inverse, floats_select(is_g, on_g, floats_only((Mask)~is_e, on_f)));
 }
 
 typedef struct Bracket {
@@ -129,55 +210,19 @@ typedef struct Bracket {
 } Bracket;
 
 /* Any point of a triangle bounds its distance from above, and the least of its corners along any direction bounds it
- * from below. So the estimate of the nearest point needs no error bound, however thin the triangle is. */
-SIMD_INLINE Bracket bracket_triangles(const Flyer *flyer, const Block *block, bool is_even)
+ * from below. So the guess needs no error bound, however thin the triangle is. */
+SIMD_INLINE Bracket bracket_distances(const Flyer *flyer, const Guess *guess, bool is_even)
 {
-    Float3 a, e, f;
-#pragma GCC unroll 3
-    for (int axis = 0; axis < 3; axis++) {
-        a.at[axis] = block->axes[axis][0] - flyer->point[axis];
-        e.at[axis] = block->axes[axis][1];
-        f.at[axis] = block->axes[axis][2];
-    }
-    const Floats own_size = is_even ? floats(0) : 2 * floats_sqrt(fused_dot(a, a) + fused_dot(e, e) + fused_dot(f, f));
-    const Floats own_square = fused_dot(e, e) * fused_dot(f, f);
-    const Float3 normal =
-        float3(floats_msub(e.y, f.z, e.z * f.y), floats_msub(e.z, f.x, e.x * f.z), floats_msub(e.x, f.y, e.y * f.x));
-    const Mask has_area =
-        floats_lt(floats_madd(own_square, floats(0x1p-40F), floats(0x1p-120F)), fused_dot(normal, normal));
-    if (!is_even) {
-        a = stretch(flyer->metric.rows, a);
-        e = stretch(flyer->metric.rows, e);
-        f = stretch(flyer->metric.rows, f);
-    }
-    const Floats ee = fused_dot(e, e), ef = fused_dot(e, f), ff = fused_dot(f, f), ae = fused_dot(a, e),
-                 af = fused_dot(a, f);
-    const Floats tiny = floats(0x1p-100F), zero = floats(0), one = floats(1);
-    const Floats determinant = is_even ? fused_dot(normal, normal) : floats_msub(ee, ff, ef * ef);
-    const Floats face_u = floats_msub(ef, af, ff * ae), face_v = floats_msub(ef, ae, ee * af);
-    const Mask is_over = floats_lt(zero, floats_min(floats_min(face_u, face_v), determinant - face_u - face_v));
-
-    /* Along each edge, and what that gains over the corner, in squared distance. */
-    const Floats gg = ee + ff - 2 * ef, bg = af - ae + ef - ee;
-    const Floats on_e = floats_clamp(-ae / (ee + tiny), 0, 1), on_f = floats_clamp(-af / (ff + tiny), 0, 1);
-    const Floats on_g = floats_clamp(-bg / floats_max(gg, tiny), 0, 1);
-    const Floats by_e = on_e * floats_madd(on_e, ee, ae + ae), by_f = on_f * floats_madd(on_f, ff, af + af);
-    const Floats by_g = floats_madd(on_g, floats_madd(on_g, gg, bg + bg), ee + ae + ae);
-    const Mask is_e = floats_lt(by_e, by_f), is_g = floats_lt(by_g, floats_min(by_e, by_f));
-    const Floats inverse = 1 / floats_max(determinant, floats(0x1p-126F));
-    const Floats u = floats_select(is_over, face_u * inverse, floats_select(is_g, one - on_g, floats_only(is_e, on_e)));
-    const Floats v =
-        floats_select(is_over, face_v * inverse, floats_select(is_g, on_g, floats_only((Mask)~is_e, on_f)));
-
+    const Triangles seen = stretched(flyer, own_triangles(flyer), is_even);
     Float3 way;
 #pragma GCC unroll 3
     for (int axis = 0; axis < 3; axis++)
-        way.at[axis] = floats_madd(u, e.at[axis], floats_madd(v, f.at[axis], a.at[axis]));
+        way.at[axis] = floats_madd(guess->u, seen.e.at[axis], floats_madd(guess->v, seen.f.at[axis], seen.a.at[axis]));
     const Floats length = floats_sqrt(fused_dot(way, way)) + 0x1p-40F;
-    const Floats support = fused_dot(way, a) + floats_min(floats_min(fused_dot(way, e), fused_dot(way, f)), zero);
-    const Floats slack =
-        floats_madd(is_even ? length + floats_sqrt(ee + ff) : own_size, floats(BLUR), floats(flyer->slack));
-    return (Bracket){support / length - slack, floats_select(has_area, length + slack, floats(INFINITY))};
+    const Floats support =
+        fused_dot(way, seen.a) + floats_min(floats_min(fused_dot(way, seen.e), fused_dot(way, seen.f)), floats(0));
+    const Floats slack = floats_madd(length + guess->size, floats(BLUR), floats(flyer->slack));
+    return (Bracket){support / length - slack, length + slack + guess->doubt};
 }
 
 static void queue_candidates(Flock *flock)
@@ -189,11 +234,17 @@ static void queue_candidates(Flock *flock)
         flock->triangles[kept] = flock->triangles[i];
         kept += flock->nears[i] <= flock->flyers[owner].limit;
     }
+    const Object *objects = search->scene->world.objects;
+    for (int step = 0; step < 2; step++)
+        for (unsigned i = 0; i < kept; i++) {
+            const Object *object = &objects[search->meshes[flock->owners[i]].object];
+            object_shape(search->scene, object)->fetch(&object->data, flock->triangles[i], step);
+        }
     Form form;
     for (int32_t i = 0, formed = -1; i < (int32_t)kept; i++) {
         Meeting meeting = search->meshes[flock->owners[i]];
         meeting.facet = flock->triangles[i];
-        const Object *object = &search->scene->world.objects[meeting.object];
+        const Object *object = &objects[meeting.object];
         if (formed != meeting.object)
             object_shape(search->scene, object)->find_form(&object->data, &form);
         formed = meeting.object;
@@ -202,10 +253,9 @@ static void queue_candidates(Flock *flock)
     flock->candidates = 0;
 }
 
-SIMD_INLINE void visit_block(Flock *flock, Flyer *flyer, bool is_even)
+SIMD_INLINE void keep_candidates(Flock *flock, Flyer *flyer, Bracket bracket)
 {
     const Block *block = block_at(flyer->rows, flyer->ref);
-    const Bracket bracket = bracket_triangles(flyer, block, is_even);
     const Floats limit =
         floats_least(floats_select(floats_lt(bracket.far, floats(flyer->limit)), bracket.far, floats(flyer->limit)));
     flyer->limit = limit[0];
@@ -223,14 +273,25 @@ SIMD_INLINE void fly(Flock *flock, bool is_even)
 {
     const ptrdiff_t key_offset = flock->key_offset;
     Flyer *flying[WINDOW + 1], *at_node[WINDOW + 1], *at_block[WINDOW + 1];
+    Choice choices[WINDOW];
+    Guess guesses[WINDOW];
+    Bracket brackets[WINDOW];
     unsigned count = flock->search->mesh_count, nodes = count, blocks = 0;
     for (unsigned i = 0; i < count; i++)
         flying[i] = at_node[i] = &flock->flyers[i];
     while (count) {
         for (unsigned i = 0; i < nodes; i++)
-            visit_node(at_node[i], key_offset, is_even);
+            choices[i] = visit_node(at_node[i], is_even);
+        for (unsigned i = 0; i < nodes; i++)
+            push_choice(at_node[i], key_offset, &choices[i]);
         for (unsigned i = 0; i < blocks; i++)
-            visit_block(flock, at_block[i], is_even);
+            multiply_out(at_block[i], is_even, &guesses[i]);
+        for (unsigned i = 0; i < blocks; i++)
+            guess_nearest(&guesses[i]);
+        for (unsigned i = 0; i < blocks; i++)
+            brackets[i] = bracket_distances(at_block[i], &guesses[i], is_even);
+        for (unsigned i = 0; i < blocks; i++)
+            keep_candidates(flock, at_block[i], brackets[i]);
         for (unsigned i = 0; i < blocks; i++)
             at_block[i]->top =
                 prune_stack(at_block[i]->floor, at_block[i]->top, key_offset, squared_reach(at_block[i]));

@@ -56,7 +56,7 @@ static void find_surfaces(Survey *survey)
     for (unsigned i = 0; i < survey->count; i++) {
         const Place *place = &survey->places[i];
         seekers[i] = new_seeker(place->point, place->radius);
-        tours[i] = start_tour(world, place->point, place->mask, survey->rooms + i * walk_room(world));
+        start_tour(world, &place->point, place->mask, survey->rooms + i * walk_room(world), &tours[i]);
         touring |= (uint64_t)(place->mask != 0) << i;
     }
     while (touring) {
@@ -120,7 +120,8 @@ static void visit_pairs(Survey *survey, bool has_radius, void (*handle)(Survey *
     survey->pair_count = 0;
     for (unsigned i = 0; i < survey->count; i++) {
         const Place *place = &survey->places[i];
-        Tour tour = start_tour(&survey->parcel->scene->world, place->point, place->mask, survey->rooms);
+        Tour tour = {0};
+        start_tour(&survey->parcel->scene->world, &place->point, place->mask, survey->rooms, &tour);
         while (place->mask && !place->is_inside) {
             const int32_t object = tour_on(&tour, distances_to_boxes, &tour, has_radius ? place->radius : 0);
             if (object < 0)

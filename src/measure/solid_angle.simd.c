@@ -33,7 +33,7 @@ SIMD_INLINE void add_triangle(const Lid *lid, int32_t triangle, int half, Flags 
 }
 
 /* Returns the dipoles' part. Only the lanes whose `resumes` is 0 take part. */
-static Floats walk_patches(const Lid *lid, float opening, Ints resumes, Viewers *viewers)
+static Floats walk_patches(const Lid *lid, Rigor rigor, Ints resumes, Viewers *viewers)
 {
     Float3 points;
     for (int axis = 0; axis < 3; axis++) {
@@ -50,9 +50,14 @@ static Floats walk_patches(const Lid *lid, float opening, Ints resumes, Viewers 
         const Float3 way =
             float3(patch->center[0] - points.x, patch->center[1] - points.y, patch->center[2] - points.z);
         const Floats square = float3_dot(way, way);
-        const float reach = opening * patch->radius;
-        const Mask is_here = ints_lt(resumes, ints((int32_t)place + 1)),
-                   is_far = floats_lt_among(is_here, floats(reach * reach), square);
+        Float3 gaps;
+        for (int axis = 0; axis < 3; axis++)
+            gaps.at[axis] = floats_max(
+                floats_max(patch->min[axis] - points.at[axis], points.at[axis] - patch->max[axis]), floats(0));
+        const float reach = rigor.opening * patch->radius;
+        const Mask is_here = ints_lt(resumes, ints((int32_t)place + 1));
+        const Mask is_far = floats_lt_among(is_here, floats(reach * reach), square) |
+                            floats_lt_among(is_here, floats(patch->area * rigor.fineness), float3_dot(gaps, gaps));
         const Floats flux = way.x * patch->moment[0] + way.y * patch->moment[1] + way.z * patch->moment[2];
         sum += floats_only(is_far, flux / (square * floats_sqrt(square)));
         resumes = ints_select(is_far, ints((int32_t)patch->next), resumes);
@@ -65,7 +70,7 @@ static Floats walk_patches(const Lid *lid, float opening, Ints resumes, Viewers 
     return sum;
 }
 
-uint64_t rl_sum_solid_angles(const Lid *lid, const Vec3 *points, uint64_t asked, float opening, double *angles,
+uint64_t rl_sum_solid_angles(const Lid *lid, const Vec3 *points, uint64_t asked, Rigor rigor, double *angles,
                              double *steps)
 {
     uint64_t unsure = 0;
@@ -79,7 +84,7 @@ uint64_t rl_sum_solid_angles(const Lid *lid, const Vec3 *points, uint64_t asked,
         }
         Viewers viewers = {{pack3_gather(rows, 0), pack3_gather(rows + PACK, 0)}};
         const Ints resumes = ints_select(ints_lt(lane_numbers(), ints((int32_t)count)), ints(0), ints(INT32_MAX));
-        const Floats far = walk_patches(lid, opening, resumes, &viewers);
+        const Floats far = walk_patches(lid, rigor, resumes, &viewers);
         for (unsigned lane = 0; lane < count; lane++) {
             angles[places[lane]] = viewers.angles[lane / PACK][lane % PACK] + far[lane];
             steps[places[lane]] = viewers.steps[lane / PACK][lane % PACK];

@@ -213,23 +213,55 @@ static RaylaneHit record_touch(const Sweeper *sweeper, bool wants_uv)
     return hit;
 }
 
-static RaylaneHit sweep_one(Sweeper *sweeper, size_t item)
+/* An invalid path has a radius of NaN. */
+static Path load_path(const RaylaneSweep *sweep, size_t item)
 {
-    const RaylaneSweep *sweep = sweeper->parcel->sweep;
     const RaylaneRays *rays = &sweep->rays;
-    Path *path = &sweeper->path;
-    *path = (Path){
+    Path path = {
         vector_at(&rays->origins, item, rays->precision),   vector_at(&rays->directions, item, rays->precision),
         number_or(&rays->tmin, item, rays->precision, 0),   number_or(&rays->tmax, item, rays->precision, INFINITY),
         number_or(&sweep->radii, item, rays->precision, 0), sweep->leaves_contacts};
-    const bool is_valid = vec3_is_finite(path->origin) && vec3_is_finite(path->direction) && isfinite(path->tmin) &&
-                          !isnan(path->tmax) && isfinite(path->radius) && path->radius >= 0;
-    sweeper->parcel->invalid += !is_valid;
+    const bool is_valid = vec3_is_finite(path.origin) && vec3_is_finite(path.direction) && isfinite(path.tmin) &&
+                          !isnan(path.tmax) && isfinite(path.radius) && path.radius >= 0;
+    path.radius = is_valid ? path.radius : NAN;
+    return path;
+}
+
+typedef struct Start {
+    Vec3 center;
+    double radius;
+    double distance; /* of the nearest surface, if that is within the radius */
+    uint32_t mask;
+} Start;
+
+static bool measure_starts(const Parcel *parcel, Start *starts)
+{
+    for (uint32_t i = 0; i < parcel->count; i++) {
+        const Path path = load_path(parcel->sweep, parcel->first + i);
+        starts[i] = (Start){vec3_along(path.origin, path.direction, path.tmin), path.radius, INFINITY,
+                            mask_at(&parcel->sweep->rays.masks, parcel->first + i)};
+    }
+    const RaylanePoints points = {.positions = {&starts->center, sizeof *starts},
+                                  .radii = {&starts->radius, sizeof *starts},
+                                  .masks = {&starts->mask, sizeof *starts}};
+    const RaylaneNearest nearest = {.distance = &starts->distance, .stride = sizeof *starts};
+    return parcel->sweep->leaves_contacts ||
+           rl_find_nearest(&(Parcel){parcel->scene, 0, parcel->count, &points, &nearest});
+}
+
+static RaylaneHit sweep_one(Sweeper *sweeper, size_t item, const Start *start)
+{
+    Path *path = &sweeper->path;
+    *path = load_path(sweeper->parcel->sweep, item);
+    sweeper->parcel->invalid += isnan(path->radius) != 0;
     sweeper->touches.count = 0;
-    if (is_valid && path->tmin <= path->tmax) {
+    if (path->radius >= 0 && path->tmin <= path->tmax) {
+        /* A sphere that starts deep in a surface might touch most of it, and only the nearest part counts. */
+        path->radius = lesser(path->radius, start->distance * (1 + 0x1p-20) + 0x1p-40 * vec3_reach(start->center));
         const World *world = &sweeper->scene->world;
         const Course course = plot_course(path, &world->tree.frame, &rl_identity_placement);
-        Tour tour = start_tour(world, path->origin, mask_at(&rays->masks, item), sweeper->rooms);
+        Tour tour;
+        start_tour(world, &path->origin, start->mask, sweeper->rooms, &tour);
         for (int32_t id; (id = tour_on(&tour, times_to_boxes, &course, path->tmax)) >= 0;)
             sweep_object(sweeper, id);
     }
@@ -242,9 +274,10 @@ bool rl_sweep_spheres(Parcel *parcel)
 {
     const RaylaneHits *out = parcel->hits;
     Sweeper sweeper = {parcel, parcel->scene, .rooms = malloc(2 * walk_room(&parcel->scene->world) * sizeof(Waiting))};
-    sweeper.is_out_of_memory = !sweeper.rooms;
+    Start *starts = malloc(parcel->count * sizeof *starts);
+    sweeper.is_out_of_memory = !sweeper.rooms || !starts || !measure_starts(parcel, starts);
     for (size_t item = parcel->first; item < parcel->first + parcel->count && !sweeper.is_out_of_memory; item++) {
-        const RaylaneHit hit = sweep_one(&sweeper, item);
+        const RaylaneHit hit = sweep_one(&sweeper, item, &starts[item - parcel->first]);
         const Slot slot = {item, out->stride, parcel->sweep->rays.precision};
         put_number(slot, out->t, hit.t);
         put_vector(slot, out->position, vec3_load(hit.position));
@@ -255,6 +288,7 @@ bool rl_sweep_spheres(Parcel *parcel)
         put_number(slot, out->u, hit.u);
         put_number(slot, out->v, hit.v);
     }
+    free(starts);
     free(sweeper.rooms);
     free(sweeper.touches.items);
     return !sweeper.is_out_of_memory;

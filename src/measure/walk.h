@@ -31,7 +31,8 @@ static inline size_t walk_room(const World *world)
 
 SIMD_INLINE Walk start_walk(const Tree *tree, Waiting *room)
 {
-    room[0] = (Waiting){-INFINITY, 0};
+    if (tree->rows)
+        room[0] = (Waiting){-INFINITY, 0};
     return (Walk){tree, room, room + (tree->rows != NULL)};
 }
 
@@ -91,15 +92,19 @@ typedef struct Tour {
     uint32_t mask;
 } Tour;
 
-SIMD_INLINE Tour start_tour(const World *world, Vec3 point, uint32_t mask, Waiting *room)
+SIMD_INLINE void start_tour(const World *world, const Vec3 *point, uint32_t mask, Waiting *room, Tour *tour)
 {
+    tour->world = world;
+    tour->unbounded_seen = 0;
+    tour->sole_mesh = world->sole_mesh;
+    tour->walk = start_walk(&world->tree, room);
+    tour->mask = mask;
+    if (!world->tree.rows)
+        return;
     const Frame *frame = &world->tree.frame;
-    Tour tour = {world, 0, world->sole_mesh, start_walk(&world->tree, room), frame_point(frame, point), .mask = mask};
-    if (world->tree.rows) {
-        tour.slack = (0x1p-44 + frame->drift) * (vec3_reach(tour.point) + 1);
-        tour.unit = 1 / frame->scale;
-    }
-    return tour;
+    tour->point = frame_point(frame, *point);
+    tour->slack = (0x1p-44 + frame->drift) * (vec3_reach(tour->point) + 1);
+    tour->unit = 1 / frame->scale;
 }
 
 SIMD_INLINE Doubles distances_to_boxes(const void *traveller, const Boxes *boxes)
