@@ -31,8 +31,13 @@ if(RAYLANE_IO)
   raylane_test_folder(io raylane-io-static best)
 endif()
 
-add_executable(example-cast ${PROJECT_SOURCE_DIR}/examples/cast.c)
-target_link_libraries(example-cast PRIVATE $<IF:$<BOOL:${RAYLANE_SHARED}>,raylane,raylane-static>)
-add_test(NAME examples/cast COMMAND example-cast)
-set_tests_properties(examples/cast PROPERTIES
-                     PASS_REGULAR_EXPRESSION "t = 4, object 1\n.*t = 1, object 0\n.*t = inf, object -1\n")
+function(raylane_test_example name expected)
+  add_executable(example-${name} ${PROJECT_SOURCE_DIR}/examples/${name}.c)
+  target_link_libraries(example-${name} PRIVATE $<IF:$<BOOL:${RAYLANE_SHARED}>,raylane,raylane-static>)
+  add_test(NAME examples/${name} COMMAND example-${name})
+  set_tests_properties(examples/${name} PROPERTIES PASS_REGULAR_EXPRESSION "${expected}")
+endfunction()
+
+raylane_test_example(cast "t = 4, object 1\n.*t = 1, object 0\n.*t = inf, object -1\n")
+# The ball ends up beyond the pyramid, within a centimetre of resting on the ground.
+raylane_test_example(bounce "\n[1-9][0-9.]+,0\\.15[0-9]+,0\\.000000\n$")

@@ -81,9 +81,13 @@ bool rl_touch_field(const Path *path, const Shape *shape, const Object *object, 
     if (speed > 0 && !is_met)
         end = lesser(end, time_to_pass(&mover, speed));
     if (radius == 0) {
-        const Seeker seeker = look_from(&mover, is_met ? end : t);
-        *touch = touch_at(end, &seeker);
-        return is_met || (seeker.distance == 0 && speed == 0);
+        const Vec3 start = vec3_along(path->origin, path->direction, t);
+        const bool starts_on = !path->leaves_contacts && rl_field_clearance(shape, object, start) == 0;
+        if (!is_met && !starts_on)
+            return false;
+        const Seeker seeker = look_from(&mover, starts_on ? t : end);
+        *touch = touch_at(starts_on ? t : end, &seeker);
+        return true;
     }
     for (int step = 0;; step++) {
         double distance = rl_field_clearance(shape, object, vec3_along(path->origin, path->direction, t));

@@ -51,7 +51,9 @@ def test_model_has_its_triangles_area_and_bounds(raylane, mesh, case):
 
 def near(raylane, mesh, case):
     points = "".join(",".join(map(repr, point)) + "\n" for point in case["points"])
-    return np.genfromtxt(raylane("near", mesh, "--points", "-", input=points).stdout.splitlines(), delimiter=",", names=True)
+    return np.genfromtxt(
+        raylane("near", mesh, "--points", "-", input=points).stdout.splitlines(), delimiter=",", names=True
+    )
 
 
 @cases("inside")
