@@ -305,5 +305,5 @@ size_t rl_first_row_width(const RaylaneTableLayout *layout, Text text, const cha
     *row = preamble.rows.at;
     const Reading first_row = best_reading(layout, take_line(&preamble.rows));
     const bool is_named = preamble.header.named == layout->required || preamble.commented.named == layout->required;
-    return is_named ? 0 : first_row.cells - first_row.blanks;
+    return is_named || first_row.cells == 0 ? 0 : first_row.cells - first_row.blanks;
 }

@@ -40,6 +40,11 @@ static RaylaneStatus run(const RaylaneScene *scene, Scanning *scanning, size_t c
     static const RaylaneScanOptions defaults;
     const RaylaneScanOptions *options = scanning->options = scanning->options ? scanning->options : &defaults;
     RL_TRY(place(scanning->sensor, options->pose, &scanning->world_from_sensor, error));
+    if (!scanning->pixels && !scanning->sensor->info.is_lidar && !scanning->sensor->lens.distortion.is_present) {
+        const FloatMode callers = float_mode_enter();
+        scanning->silhouette = rl_find_silhouette(scene, &scanning->world_from_sensor);
+        float_mode_leave(callers);
+    }
     scanning->scan = scan;
     scanning->seed = split_seed(scanning->sensor->noise.seed, options->frame);
 

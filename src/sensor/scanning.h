@@ -4,6 +4,7 @@
 #include "base/strided.h"
 #include "scene/dispatch.h"
 #include "sensor/sensor.h"
+#include "sensor/silhouette.h"
 #include "simd/isa.h"
 
 #include <stdatomic.h>
@@ -15,6 +16,7 @@ typedef struct Scanning {
     const RaylaneScanOptions *options;
     const RaylaneScan *scan;
     RaylaneTransform world_from_sensor;
+    Silhouette silhouette; /* empty unless the rays of a chunk lie between those of its corners */
     double min_range, max_range;
     const RaylaneNoise *noise; /* null if there is none */
     uint64_t seed;             /* of this frame's noise */

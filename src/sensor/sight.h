@@ -20,12 +20,18 @@ SIMD_INLINE Pack3 across_lens(const Lens *lens, Doubles x, Doubles y)
     return pack3_along(pack3_scale(pack3_of(lens->right), x), pack3_of(lens->down), y);
 }
 
+/* At a depth of 1, and still distorted. */
+SIMD_INLINE Pack3 point_of_pixel(const Lens *lens, Doubles x, Doubles y)
+{
+    const Doubles down = y - lens->center[1];
+    return pack3((x - lens->center[0] - down * lens->shear) * lens->pixel_size[0], down * lens->pixel_size[1],
+                 doubles(1));
+}
+
 /* In the camera's own axes; NaN where no direction maps to the pixel. */
 SIMD_INLINE Pack3 direction_of_pixel(const Lens *lens, Doubles x, Doubles y)
 {
-    const Doubles down = y - lens->center[1];
-    Pack3 direction =
-        pack3((x - lens->center[0] - down * lens->shear) * lens->pixel_size[0], down * lens->pixel_size[1], doubles(1));
+    Pack3 direction = point_of_pixel(lens, x, y);
     if (lens->distortion.is_present)
         rl_undistort(&lens->distortion, &direction);
     return direction;
