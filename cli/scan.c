@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 enum { PATH_SIZE = 4096 };
 
@@ -126,6 +127,20 @@ static RaylaneStatus place_sensor(ScanJob *job, RaylaneError *error)
     return RAYLANE_OK;
 }
 
+static const char *detail_of(const RaylaneScanOutput *output, const RaylaneRecording *recording)
+{
+    const RaylaneScanContent content = output->content;
+    if (content == RAYLANE_SCAN_CLOUD || content == RAYLANE_SCAN_POSITION || content == RAYLANE_SCAN_NORMAL ||
+        content == RAYLANE_SCAN_LAYERS)
+        return recording->in_world ? ", in the world's frame" : ", in the sensor's frame";
+    if (content == RAYLANE_SCAN_PREVIEW || strcasecmp(strrchr(output->path, '.'), ".png") != 0)
+        return "";
+    if (content == RAYLANE_SCAN_OBJECT || content == RAYLANE_SCAN_PRIMITIVE)
+        return " + 1, in 16 bits";
+    return recording->save.depth_scale > 0 ? ", scaled, in 16 bits"
+                                           : " x 1000, in 16 bits; -o preview.png is for looking at";
+}
+
 static void tell_outputs(const ScanJob *job)
 {
     const RaylaneRecording *recording = &job->request.recording;
@@ -134,13 +149,8 @@ static void tell_outputs(const ScanJob *job)
         name_frame(job, i, recording->first, first);
         if (recording->frames > 1)
             snprintf(more, sizeof more, " and %zu more", recording->frames - 1);
-        const RaylaneScanContent content = job->outputs[i].content;
-        const bool has_frame = content == RAYLANE_SCAN_CLOUD || content == RAYLANE_SCAN_POSITION ||
-                               content == RAYLANE_SCAN_NORMAL || content == RAYLANE_SCAN_LAYERS;
-        print_note("wrote %s%s: %s%s", first, more, raylane_scan_content_name(content),
-                   !has_frame            ? ""
-                   : recording->in_world ? ", in the world's frame"
-                                         : ", in the sensor's frame");
+        print_note("wrote %s%s: %s%s", first, more, raylane_scan_content_name(job->outputs[i].content),
+                   detail_of(&job->outputs[i], recording));
     }
 }
 

@@ -46,7 +46,8 @@ static RaylaneStatus locate(const ScanJob *job, Batch *batch, RaylaneError *erro
     const double *given = job->table.values + 2 * batch->first;
     const RaylanePixels pixels = {batch->count, .coordinates = {given}};
     const RaylaneScanOptions options = {&request->recording.poses[batch->frame],
-                                        .in_world = request->recording.in_world, .threads = request->arguments.threads};
+                                        .in_world = request->recording.in_world, .mask = request->recording.mask,
+                                        .threads = request->arguments.threads};
     RaylaneScan scan = {RAYLANE_FLOAT64, batch->depth,  batch->range,    batch->position,
                         batch->normal,   batch->object, batch->primitive};
     TRY(request->has_ground

@@ -8,6 +8,7 @@
 /* The options that need more reading than the parser gives them. A choice that was not made is -1. */
 typedef struct Given {
     const char *eye, *target, *ground, *frames, *preview_range;
+    int64_t mask;
     int up, axes, frame, precision;
 } Given;
 
@@ -110,7 +111,8 @@ static void read_saving(const Given *given, ScanRequest *request)
     recording->in_world = given->frame < 0 ? request->pixels != NULL : given->frame == 1;
     request->has_precision = given->precision >= 0;
     recording->precision = given->precision == 1 ? RAYLANE_FLOAT64 : RAYLANE_FLOAT32;
-    recording->save.threads = request->arguments.threads;
+    recording->mask = (uint32_t)given->mask;
+    recording->threads = request->arguments.threads;
     recording->is_numbered = request->poses;
 }
 
@@ -140,6 +142,8 @@ void read_scan_request(char **words, ScanRequest *request)
         {"--preview-range", NULL, "NEAR,FAR", "the ends of a preview's colours (default: each frame's own)",
          .text = &given.preview_range},
         {"--seed", NULL, "N", "of the noise, in place of the sensor's", .integer = &request->seed, .max = INT64_MAX},
+        {"--mask", NULL, "BITS", "see only the objects whose mask shares a bit with this", .integer = &given.mask, 1,
+         UINT32_MAX},
         {"--pixels", NULL, "P", "where the pixels u,v in a CSV or .npy table meet FILE", .text = &request->pixels},
         {"--ground", NULL, "NX,NY,NZ,D", "meet them with the plane n.P = d instead", .text = &given.ground},
         {"--project", NULL, "P", "the pixels at which the points x,y,z in a table appear", .text = &request->points},

@@ -91,7 +91,6 @@ typedef struct RaylaneScanSaveOptions {
     double depth_scale;      /* a PNG's counts for each unit of distance; 0 means 1000, for metres to millimetres */
     double preview_range[2]; /* the distances at the two ends of the colours; zeros mean those of the scan itself */
     bool cloud_normals;
-    unsigned threads; /* 0 means every core */
 } RaylaneScanSaveOptions;
 
 /* Writes one frame, which must have the fields that the content needs. A preview needs a camera's depth, but the range
@@ -117,7 +116,8 @@ typedef struct RaylaneRecording {
     bool in_world; /* as in RaylaneScanOptions */
     uint32_t mask; /* the same */
     RaylanePrecision precision;
-    RaylaneScanSaveOptions save; /* its `threads` share the whole of the work */
+    RaylaneScanSaveOptions save;
+    unsigned threads; /* 0 means every core */
     RaylaneProgress progress;
 
     size_t frames, empty_frames;  /* set by the call: those that were written, and those of them with no return */

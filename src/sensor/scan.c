@@ -65,7 +65,7 @@ RaylaneStatus raylane_scan(const RaylaneScene *scene, const RaylaneSensor *senso
     const bool is_noisy = noise->sigma > 0 || noise->linear > 0 || noise->quadratic > 0 || noise->dropout > 0;
     Scanning scanning = {sensor, .options = options, .min_range = sensor->min_range, .max_range = sensor->max_range,
                          .noise = is_noisy ? noise : NULL};
-    return run(scene, &scanning, (size_t)sensor->info.width * sensor->info.height, sensor->info.width, scan, error);
+    return run(scene, &scanning, pixel_count(sensor), sensor->info.width, scan, error);
 }
 
 RaylaneStatus raylane_locate_pixels(const RaylaneScene *scene, const RaylaneSensor *camera, const RaylanePixels *pixels,

@@ -58,7 +58,7 @@ static bool lay_out_pixels(RaylaneSensor *sensor)
 {
     if (!sensor->lens.distortion.is_present)
         return true;
-    const size_t room = (size_t)sensor->info.width * sensor->info.height + SPARE_ITEMS;
+    const size_t room = pixel_count(sensor) + SPARE_ITEMS;
     double *directions = rl_allocate(3 * room, sizeof *directions);
     if (!directions)
         return false;

@@ -22,6 +22,11 @@ struct RaylaneSensor {
     double *cosines, *sines; /* of each column's azimuth; they share the first's allocation */
 };
 
+static inline size_t pixel_count(const RaylaneSensor *sensor)
+{
+    return (size_t)sensor->info.width * sensor->info.height;
+}
+
 /* Its directions are then unit. Otherwise they advance by 1 along its axis, and it measures depth. */
 static inline bool measures_range(const RaylaneSensor *sensor)
 {

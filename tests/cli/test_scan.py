@@ -6,7 +6,8 @@ import subprocess
 
 import numpy as np
 import pytest
-from picture_files import read_exr, read_png
+from picture_files import read_png
+from scan_files import read_plain_exr, read_ply
 
 WALL = "objects: [{shape: plane, point: [0, 0, 2.5], normal: [0, 0, 1]}]"
 ROOM = "objects: [{shape: box, min: [-8, -2, -6], max: [7, 3, 5]}, {shape: sphere, center: [1, 0, 3], radius: 1}]"
@@ -28,34 +29,30 @@ def outputs(*names):
     return [word for name in names for word in ("-o", name)]
 
 
-def read_ply(path):
-    header, data = path.read_bytes().split(b"end_header\n", 1)
-    types = {"float": "<f4", "double": "<f8", "int": "<i4", "uint16": "<u2"}
-    fields = [line.split() for line in header.decode().splitlines() if line.startswith("property")]
-    cloud = np.frombuffer(data, [(name, types[kind]) for _, kind, name in fields])
-    assert f"element vertex {len(cloud)}\n" in header.decode()
-    return cloud
-
-
 def positions(cloud):
     return np.column_stack([cloud[axis] for axis in "xyz"])
 
 
-def test_each_output_holds_what_its_name_says(scan, tmp_path):
+@pytest.mark.parametrize("bits", [32, 64])
+def test_each_output_holds_what_its_name_says(scan, tmp_path, bits):
     (tmp_path / "range").mkdir()
     names = ["orange.npy", "range/0.NPY", "Normals.npy", "ids.npy", "object_ids.npy", "xyz.npy", "range=depth.npy"]
-    scan(WALL, CAMERA + AT_ORIGIN, *outputs(*names, "all.exr", "depth.exr"))
+    scan(WALL, CAMERA + AT_ORIGIN, *outputs(*names, "all.exr", "depth.exr"), "--precision", bits)
     row, column = np.indices((30, 40))
     expected = np.dstack([(column - 20) / 20, (row - 15) / 20, np.full(row.shape, 2.5)])
     depth, distance, normal, ids, objects, position, named = (np.load(tmp_path / n.split("=")[-1]) for n in names)
-    assert depth.dtype == np.float32 and depth.shape == (30, 40) and (depth == 2.5).all()
+    assert depth.dtype == f"float{bits}" and depth.shape == (30, 40) and (depth == 2.5).all()
     np.testing.assert_allclose(distance, np.linalg.norm(expected, axis=2), rtol=1e-6)
     np.testing.assert_allclose(position, expected, rtol=1e-6)
     assert (normal == [0, 0, -1]).all() and (named == distance).all()
     assert ids.shape == (30, 40, 2) and objects.shape == (30, 40) and not ids.any()
-    layers, _ = read_exr(tmp_path / "all.exr")
-    assert (layers["range.Z"] == distance).all() and (layers["normal.Z"] == -1).all() and "id.primitive" in layers
-    assert (read_exr(tmp_path / "depth.exr")[0]["Z"] == depth).all()
+    layers = read_plain_exr(tmp_path / "all.exr")
+    assert (
+        (layers["range.Z"] == np.float32(distance)).all()
+        and (layers["normal.Z"] == -1).all()
+        and "id.primitive" in layers
+    )
+    assert (read_plain_exr(tmp_path / "depth.exr")["Z"] == depth).all()
 
 
 @pytest.mark.parametrize(
@@ -118,6 +115,12 @@ def test_open3d_opens_clouds_and_utm_keeps_its_millimetres(scan, tmp_path, name,
     np.testing.assert_allclose(np.asarray(cloud.normals), -offsets / 9, atol=2e-5)
     fields = open3d.t.io.read_point_cloud(str(tmp_path / name)).point
     assert fields.positions.numpy().dtype == kind and set(fields.ring.numpy().ravel()) == set(range(32))
+
+
+def test_a_mask_hides_the_robots_own_body(scan, tmp_path):
+    scene = WALL.replace("}]", ", mask: 2}, {shape: sphere, center: [0, 0, 0], radius: 0.1, mask: 1}]")
+    scan(scene, CAMERA + AT_ORIGIN, "--mask", 2, "-o", "depth.npy")
+    assert (np.load(tmp_path / "depth.npy") == 2.5).all()
 
 
 def test_a_scan_that_sees_nothing_warns_and_writes_empty_files(scan, tmp_path):

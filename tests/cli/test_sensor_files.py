@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from conftest import ROOT
 from picture_files import read_exr
+from scan_files import read_plain_exr
 
 MATRIX = np.array([[410.5, 0, 322.25], [0, 405.75, 236.5], [0, 0, 1]])
 TERMS = [-0.21, 0.06, 0.002, -0.001, -0.004, 0.05, 0.01, 0.002, 0.001, -0.0005, 0.0008, 0.0002, 0.02, -0.03]
@@ -146,7 +147,7 @@ def test_renderer_and_scanner_see_the_same_through_a_distorting_lens(raylane, tm
     )
     raylane("render", "scene.yaml", "-o", "render.exr", "--spp", 4, "--layers", "depth,range,id")
     result = raylane("scan", "scene.yaml", "--sensor", "camera.yaml", "-o", "scan.exr")
-    rendered, scanned = (read_exr(tmp_path / name)[0] for name in ("render.exr", "scan.exr"))
+    rendered, scanned = read_exr(tmp_path / "render.exr")[0], read_plain_exr(tmp_path / "scan.exr")
     assert (rendered["id.object"] == scanned["id.object"]).all() and set(scanned["id.object"].ravel()) == {-1, 0, 1}
     for layer in ("depth.Z", "range.Z"):
         np.testing.assert_allclose(rendered[layer], scanned[layer], rtol=1e-5, atol=1e-5)

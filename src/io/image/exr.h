@@ -25,6 +25,7 @@ typedef struct ExrPicture {
     size_t channel_count;
     const ExrAttribute *attributes; /* only for writing: those beyond the required ones */
     size_t attribute_count;
+    bool is_plain; /* only for writing: not compressed, which is many times quicker */
 } ExrPicture;
 
 /* Lossless. 0 threads means every core. */

@@ -1,5 +1,6 @@
-/* Scan-line EXR with ZIP compression, after "The OpenEXR File Layout". OpenEXR's own writers must seek, have threads
- * only in a global pool, and spend most of their time searching for repeats that rendering noise does not have. */
+/* Scan-line EXR with ZIP compression or none, after "The OpenEXR File Layout". OpenEXR's own writers must seek, have
+ * threads only in a global pool, and spend most of their time searching for repeats that rendering noise does not have.
+ */
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/pool.h"
@@ -12,7 +13,7 @@
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "numbers are written as they lie in memory");
 
-enum { MAGIC = 20000630, VERSION = 2, TYPE_UINT = 0, TYPE_FLOAT = 2, ZIP = 3, INCREASING_Y = 0 };
+enum { MAGIC = 20000630, VERSION = 2, TYPE_UINT = 0, TYPE_FLOAT = 2, PLAIN = 0, ZIP = 3, INCREASING_Y = 0 };
 enum { BLOCK_ROWS = 16, VALUE_SIZE = 4, ZLIB_MEMORY_LEVEL = 8 };
 
 typedef struct Block {
@@ -33,7 +34,7 @@ static void gather(const ExrPicture *picture, size_t first_row, size_t rows, uin
         for (size_t i = 0; i < picture->channel_count; i++) {
             const size_t step = VALUE_SIZE * picture->channels[i].stride;
             const uint8_t *from = (const uint8_t *)picture->channels[i].values + row * picture->width * step;
-            for (size_t x = 0; x < picture->width; x++, to += VALUE_SIZE)
+            for (size_t x = 0, width = picture->width; x < width; x++, to += VALUE_SIZE)
                 memcpy(to, from + x * step, VALUE_SIZE);
         }
 }
@@ -132,7 +133,7 @@ static void put_header(Writer *writer, const ExrPicture *picture)
     put(writer, (int32_t[]){MAGIC, VERSION}, sizeof(int32_t[2]));
     put_channels(writer, picture);
     const int32_t window[4] = {0, 0, (int32_t)picture->width - 1, (int32_t)picture->height - 1};
-    put_attribute(writer, "compression", "compression", &(uint8_t){ZIP}, 1);
+    put_attribute(writer, "compression", "compression", &(uint8_t){picture->is_plain ? PLAIN : ZIP}, 1);
     put_attribute(writer, "dataWindow", "box2i", window, sizeof window);
     put_attribute(writer, "displayWindow", "box2i", window, sizeof window);
     put_attribute(writer, "lineOrder", "lineOrder", &(uint8_t){INCREASING_Y}, 1);
@@ -163,6 +164,27 @@ static void put_blocks(Writer *writer, const Packer *packer)
     }
 }
 
+/* The same, with a block for each row. */
+static RaylaneStatus write_plain(Output *output, const ExrPicture *picture, RaylaneError *error)
+{
+    const size_t size = picture->width * picture->channel_count * VALUE_SIZE;
+    uint8_t *values = malloc(size);
+    if (!values)
+        return rl_no_memory(error);
+    Writer writer = {output->stream};
+    put_header(&writer, picture);
+    uint64_t start = writer.position + picture->height * sizeof start;
+    for (size_t row = 0; row < picture->height; row++, start += sizeof(int32_t[2]) + size)
+        put(&writer, &start, sizeof start);
+    for (size_t row = 0; row < picture->height; row++) {
+        gather(picture, row, 1, values);
+        put(&writer, (int32_t[]){(int32_t)row, (int32_t)size}, sizeof(int32_t[2]));
+        put(&writer, values, size);
+    }
+    free(values);
+    return RAYLANE_OK;
+}
+
 static int compare_names(const void *a, const void *b)
 {
     return strcmp(((const ExrChannel *)a)->name, ((const ExrChannel *)b)->name);
@@ -172,6 +194,8 @@ static RaylaneStatus write_exr(Output *output, const ExrPicture *picture, unsign
 {
     Packer packer = {*picture, .block_count = parts_of(picture->height, BLOCK_ROWS)};
     qsort(packer.picture.channels, picture->channel_count, sizeof(ExrChannel), compare_names);
+    if (picture->is_plain)
+        return write_plain(output, &packer.picture, error);
     packer.blocks = calloc(packer.block_count, sizeof *packer.blocks);
     if (!packer.blocks)
         return rl_no_memory(error);

@@ -6,6 +6,8 @@
 
 #include <stdlib.h>
 
+enum { FLOAT_LAYERS = RAYLANE_SCAN_NORMAL + 1 };
+
 /* The content's one array, and how many numbers it has for each pixel. */
 typedef struct Plane {
     const void *values;
@@ -61,36 +63,55 @@ RaylaneStatus rl_save_scan_npy(ScanFile *file, RaylaneError *error)
     return status;
 }
 
-/* The caller frees it. */
-static float *copy_as_floats(const ScanFile *file, RaylaneScanContent content)
+/* Returns the content as floats, or null if there is no memory. The caller frees `copy`. */
+static const void *as_floats(const ScanFile *file, RaylaneScanContent content, float **copy)
 {
     const Plane plane = plane_of(file->scan, content);
+    if (file->scan->precision == RAYLANE_FLOAT32)
+        return plane.values;
     const size_t count = file->pixels * plane.channels;
-    float *floats = malloc(count * sizeof *floats);
-    for (size_t i = 0; floats && i < count; i++)
-        floats[i] = (float)scan_number(file->scan, plane.values, i);
-    return floats;
+    *copy = malloc(count * sizeof **copy);
+    for (size_t i = 0; *copy && i < count; i++)
+        (*copy)[i] = (float)scan_number(file->scan, plane.values, i);
+    return *copy;
 }
 
-/* The channels are those of a render's layers, but one alone is "Z", which OpenCV and viewers take for a picture. */
+/* The channels are named as a render's layers are. Returns false if there is no memory. */
+static bool add_layers(const ScanFile *file, ExrPicture *picture, float *copies[FLOAT_LAYERS])
+{
+    static const RaylaneLayer layers[] = {[RAYLANE_SCAN_DEPTH] = RAYLANE_LAYER_DEPTH,
+                                          [RAYLANE_SCAN_RANGE] = RAYLANE_LAYER_RANGE,
+                                          [RAYLANE_SCAN_NORMAL] = RAYLANE_LAYER_NORMAL};
+    const bool has_all = file->content == RAYLANE_SCAN_LAYERS;
+    for (RaylaneScanContent content = 0; content <= RAYLANE_SCAN_NORMAL; content++) {
+        if (!has_all && content != file->content)
+            continue;
+        FilmArray array = rl_layer_array(&(RaylaneFilm){0}, layers[content]);
+        array.values = (void *)as_floats(file, content, &copies[content]);
+        if (!array.values)
+            return false;
+        rl_add_channels(picture, array);
+    }
+    if (has_all || file->content == RAYLANE_SCAN_ID) {
+        const FilmArray ids = rl_layer_array(&(RaylaneFilm){0}, RAYLANE_LAYER_ID);
+        rl_add_channels(picture, (FilmArray){file->scan->object, {ids.channels[0]}, .is_integer = true});
+        rl_add_channels(picture, (FilmArray){file->scan->primitive, {ids.channels[1]}, .is_integer = true});
+    }
+    return true;
+}
+
+/* Compression would only halve the file, and take longer than the scan. */
 RaylaneStatus rl_save_scan_exr(ScanFile *file, RaylaneError *error)
 {
-    const unsigned fields = rl_fields_for(file->content, file->sensor, &file->options);
-    RaylaneFilm film = {.depth = fields & FIELD_DEPTH ? copy_as_floats(file, RAYLANE_SCAN_DEPTH) : NULL,
-                        .range = fields & FIELD_RANGE ? copy_as_floats(file, RAYLANE_SCAN_RANGE) : NULL,
-                        .normal = fields & FIELD_NORMAL ? copy_as_floats(file, RAYLANE_SCAN_NORMAL) : NULL,
-                        .id = fields & FIELD_OBJECT ? pair_ids(file) : NULL};
-    const unsigned copied = (film.depth ? FIELD_DEPTH : 0) | (film.range ? FIELD_RANGE : 0) |
-                            (film.normal ? FIELD_NORMAL : 0) | (film.id ? FIELD_OBJECT | FIELD_PRIMITIVE : 0);
-    film.layers = (film.depth ? RAYLANE_LAYER_DEPTH : 0) | (film.range ? RAYLANE_LAYER_RANGE : 0) |
-                  (film.normal ? RAYLANE_LAYER_NORMAL : 0) | (film.id ? RAYLANE_LAYER_ID : 0);
-    ExrPicture picture = {file->width, file->height};
-    rl_add_layer_channels(&picture, &film, film.layers);
+    ExrPicture picture = {file->width, file->height, .is_plain = true};
+    float *copies[FLOAT_LAYERS] = {0};
+    const bool has_memory = add_layers(file, &picture, copies);
+    /* The standard name for distance, which programs that know nothing of layers look for. */
     if (picture.channel_count == 1)
         picture.channels[0].name = "Z";
-    const RaylaneStatus status =
-        copied == fields ? rl_save_exr(file->path, &picture, file->options.threads, error) : rl_no_memory(error);
-    raylane_film_free(&film);
+    const RaylaneStatus status = has_memory ? rl_save_exr(file->path, &picture, 1, error) : rl_no_memory(error);
+    for (int i = 0; i < FLOAT_LAYERS; i++)
+        free(copies[i]);
     return status;
 }
 

@@ -13,7 +13,7 @@ typedef struct Recorder {
     const RaylaneRecording *recording;
     size_t step;
     unsigned fields;
-    RaylaneScanSaveOptions save;    /* with the threads that each frame may use */
+    unsigned threads;               /* that each frame may use */
     RaylaneProgress within_a_frame; /* when there is only one */
     RaylaneScan *scans;             /* for each worker, allocated when it first needs one */
     atomic_size_t frames, empty_frames, returns, stalled_rays, zeroed;
@@ -39,7 +39,7 @@ static bool provide(void **array, bool is_wanted, size_t count, size_t size)
 
 static bool provide_arrays(const Recorder *recorder, RaylaneScan *scan)
 {
-    const size_t pixels = (size_t)recorder->sensor->info.width * recorder->sensor->info.height;
+    const size_t pixels = pixel_count(recorder->sensor);
     const size_t real = precision_size(scan->precision = recorder->recording->precision);
     const unsigned fields = recorder->fields;
     void *object = scan->object, *primitive = scan->primitive;
@@ -68,7 +68,8 @@ static RaylaneStatus save_output(Recorder *recorder, RaylaneScanOutput output, s
     if (recorder->recording->is_numbered && !(output.path = numbered = raylane_frame_path(output.path, frame)))
         return rl_no_memory(error);
     size_t zeroed = 0;
-    const RaylaneStatus status = raylane_scan_save(&output, recorder->sensor, scan, &recorder->save, &zeroed, error);
+    const RaylaneStatus status =
+        raylane_scan_save(&output, recorder->sensor, scan, &recorder->recording->save, &zeroed, error);
     recorder->zeroed += zeroed;
     free(numbered);
     return status;
@@ -81,7 +82,7 @@ static RaylaneStatus record_frame(Recorder *recorder, size_t frame, RaylaneScan 
         return rl_no_memory(error);
     const RaylaneScanOptions options = {&recording->poses[frame], frame,
                                         recording->in_world,      recording->mask,
-                                        recorder->save.threads,   recorder->within_a_frame};
+                                        recorder->threads,        recorder->within_a_frame};
     RL_TRY(raylane_scan(recorder->scene, recorder->sensor, &options, scan, error));
     for (size_t i = 0; i < recording->output_count; i++)
         RL_TRY(save_output(recorder, recording->outputs[i], frame, scan, error));
@@ -103,14 +104,17 @@ static bool take_frame(void *context, size_t item, unsigned worker)
     return status == RAYLANE_OK;
 }
 
-/* Fewer frames than threads go one after another, each on all of the threads. */
+/* Frames go one after another, each on all of the threads, if they are fewer than those or too large to hold at once.
+ */
 static RaylaneStatus share_frames(Recorder *recorder, Pool *pool, size_t frames, RaylaneError *error)
 {
     const RaylaneRecording *recording = recorder->recording;
-    const unsigned workers = frames >= rl_pool_size(pool) ? rl_pool_size(pool) : 1;
-    recorder->save.threads = workers > 1 ? 1 : recording->save.threads;
+    const unsigned threads = rl_pool_size(pool);
+    const unsigned workers =
+        frames >= threads && threads * pixel_count(recorder->sensor) <= RAYLANE_MAX_SCAN_RAYS ? threads : 1;
+    recorder->threads = workers > 1 ? 1 : recording->threads;
     recorder->within_a_frame = frames == 1 ? recording->progress : (RaylaneProgress){0};
-    recorder->scans = calloc(workers, sizeof *recorder->scans);
+    recorder->scans = calloc(threads, sizeof *recorder->scans);
     if (!recorder->scans)
         return rl_no_memory(error);
     const PoolJob job = {take_frame, recorder, frames, workers, frames == 1 ? NULL : &recording->progress};
@@ -138,7 +142,7 @@ static RaylaneStatus record(Recorder *recorder, RaylaneError *error)
     const size_t frames = (recording->end - recording->first - 1) / recorder->step + 1;
     if (frames > 1 && !recording->is_numbered)
         return rl_bad_input(error, "several frames need numbered paths");
-    Pool *pool = rl_pool_create(recording->save.threads);
+    Pool *pool = rl_pool_create(recording->threads);
     const RaylaneStatus status = pool ? share_frames(recorder, pool, frames, error) : rl_no_memory(error);
     rl_pool_destroy(pool);
     return status;
@@ -149,11 +153,7 @@ RaylaneStatus raylane_record(const RaylaneScene *scene, const RaylaneSensor *sen
 {
     if (!sensor || !recording || !recording->poses || (recording->output_count && !recording->outputs))
         return rl_bad_input(error, "a recording needs a sensor, poses and outputs");
-    Recorder recorder = {scene,
-                         sensor,
-                         recording,
-                         recording->step ? recording->step : 1,
-                         .save = recording->save,
+    Recorder recorder = {scene, sensor, recording, recording->step ? recording->step : 1,
                          .has_failed = ATOMIC_FLAG_INIT};
     const RaylaneStatus status = record(&recorder, error);
     recording->frames = recorder.frames;

@@ -71,7 +71,7 @@ RaylaneStatus raylane_scan_save(const RaylaneScanOutput *output, const RaylaneSe
                      .options = options ? *options : (RaylaneScanSaveOptions){0},
                      .width = sensor->info.width,
                      .height = sensor->info.height,
-                     .pixels = (size_t)sensor->info.width * sensor->info.height};
+                     .pixels = pixel_count(sensor)};
     const FloatMode callers = float_mode_enter();
     const RaylaneStatus status = save(output, &file, error);
     float_mode_leave(callers);
