@@ -114,10 +114,9 @@ static bool is_same_point(const Hit *a, const Hit *b)
     return (a->ray == b->ray) & (a->t == b->t) & (a->object == b->object);
 }
 
-/* Sorts the hits of each ray whose distances do not strictly rise. Returns whether there were any such. */
-static bool finish_order(Hit *hits, size_t count, const size_t *ends)
+/* Sorts the hits of each ray whose distances do not strictly rise. */
+static void finish_order(Hit *hits, size_t count, const size_t *ends)
 {
-    bool has_sorted = false;
     for (size_t i = 1; i < count; i++) {
         const uint32_t ray = hits[i].ray;
         /* A sum, which the compiler does not turn into two branches, as it does an "or". */
@@ -125,17 +124,17 @@ static bool finish_order(Hit *hits, size_t count, const size_t *ends)
             continue;
         const size_t first = ray ? ends[ray - 1] : 0;
         sort_hits(hits + first, ends[ray] - first);
-        has_sorted = true;
         i = ends[ray];
     }
-    return has_sorted;
 }
 
 /* Returns how many hits are kept. */
 static size_t drop_repeats(Hit *hits, size_t count)
 {
     size_t kept = 1;
-    for (size_t i = 1; i < count; i++) {
+    while (kept < count && hits[kept].t != hits[kept - 1].t)
+        kept++;
+    for (size_t i = kept; i < count; i++) {
         const bool is_new = !is_same_point(&hits[i - 1], &hits[i]);
         hits[kept] = hits[i];
         kept += is_new;
@@ -158,7 +157,7 @@ bool rl_order_hits(HitList *hits, uint32_t ray_count)
     group_by_ray(hits, order, ray_count, sorted, ends);
     free(order);
     free(hits->items);
-    const bool may_repeat = finish_order(sorted, hits->count, ends);
-    *hits = (HitList){sorted, may_repeat ? drop_repeats(sorted, hits->count) : hits->count, hits->count};
+    finish_order(sorted, hits->count, ends);
+    *hits = (HitList){sorted, drop_repeats(sorted, hits->count), hits->count};
     return true;
 }
