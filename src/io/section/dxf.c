@@ -1,4 +1,4 @@
-/* DXF of AutoCAD 2000 (AC1015), the oldest version that states its unit. Each section is a layer of LWPOLYLINEs.
+/* DXF of AutoCAD 2000 (AC1015). Each section is a layer of LWPOLYLINEs.
  * A file is pairs of lines: a group code, then its value. Every record has a handle, in hexadecimal. */
 #include "base/error.h"
 #include "io/section/sheet.h"
