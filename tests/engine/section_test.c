@@ -248,6 +248,33 @@ TEST(many_walls_that_cross_at_almost_one_point_unite)
     }
 }
 
+TEST(tangle_of_solids_that_differ_by_roundings_gives_well_nested_loops)
+{
+    enum { SOLIDS = 60 };
+    const uint32_t faces[4][3] = {{0, 1, 2}, {0, 3, 1}, {1, 3, 2}, {0, 2, 3}};
+    Random random = {6};
+    for (uint64_t trial = 0; trial < 100 * test_rounds(); trial++) {
+        double vertices[4 * SOLIDS][3];
+        uint32_t triangles[4 * SOLIDS][3];
+        for (uint32_t i = 0; i < 4 * SOLIDS; i++)
+            for (int k = 0; k < 3; k++) {
+                vertices[i][k] = 0.1 * (double)random_below(&random, 3) + 1e-16 * (double)random_below(&random, 3);
+                triangles[i][k] = i / 4 * 4 + faces[i % 4][k];
+            }
+        RaylaneScene *scene = new_scene();
+        add_test_mesh(scene, &(TestMesh){vertices, triangles, COUNT(vertices), COUNT(triangles)}, NULL);
+        RaylaneSections sections = slice_by(scene, (RaylaneSlice){PLANE(0, 0, 1, 0.05), 1});
+        assert_true(sections.areas[0] > 0.01 && sections.areas[0] < 0.0401);
+        for (size_t i = 0; i < sections.loops.count; i++) {
+            const int32_t parent = sections.loop_parents[i];
+            assert_true(parent < (int32_t)i);
+            assert_int_equal(sections.loop_areas[i] < 0, parent >= 0 && sections.loop_areas[parent] > 0);
+        }
+        raylane_sections_free(&sections);
+        raylane_scene_destroy(scene);
+    }
+}
+
 TEST(ellipse_has_its_true_area_and_perimeter_at_any_tolerance)
 {
     RaylaneScene *scene = new_scene();
@@ -402,6 +429,7 @@ int main(void)
         cmocka_unit_test(faults_in_a_mesh_do_not_change_its_section),
         cmocka_unit_test(boxes_that_overlap_and_touch_give_the_outline_of_their_union),
         cmocka_unit_test(many_walls_that_cross_at_almost_one_point_unite),
+        cmocka_unit_test(tangle_of_solids_that_differ_by_roundings_gives_well_nested_loops),
         cmocka_unit_test(ellipse_has_its_true_area_and_perimeter_at_any_tolerance),
         cmocka_unit_test(balls_that_overlap_count_their_lens_once),
         cmocka_unit_test(sheets_give_open_chains),

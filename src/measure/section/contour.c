@@ -24,7 +24,7 @@ typedef struct Bracket {
 typedef struct Contour {
     const Body *body;
     const Cutter *cutter;
-    Vec3 step;         /* from the plane to where the field is sampled */
+    Vec3 step;          /* from the plane to where the field is sampled */
     Point origin, cell; /* of the grid */
     double cell_radius; /* no less than half a diagonal, in the field's units */
     double stray;       /* how far a segment may be from the surface */

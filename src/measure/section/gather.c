@@ -95,7 +95,10 @@ static bool write_loops(const Cutter *cutter, const Paths *loops, size_t place, 
         const bool is_curved = path->bulge.area != 0;
         const double flat_length =
             is_curved ? rl_polyline_length(NULL, loops->points.items + path->first, path->count) : 0;
-        area += sections->loop_areas[first + i] = (path->area + flat_length * path->bulge.area) * cutter->area_scale;
+        /* In a hole that is smaller than the tolerance, the estimate of the bulge may be more than there is room for.
+         */
+        const double bulge = lesser(flat_length * path->bulge.area, path->area < 0 ? -path->area / 2 : INFINITY);
+        area += sections->loop_areas[first + i] = (path->area + bulge) * cutter->area_scale;
         perimeter += sections->loops.lengths[first + i] += flat_length * path->bulge.length;
         sections->loop_parents[first + i] = path->parent < 0 ? -1 : order[path->parent].rank;
     }

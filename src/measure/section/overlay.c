@@ -153,7 +153,8 @@ static Path inherit(const Overlay *overlay, const uint32_t *halves, uint32_t cou
         path.bulge.length += length * source->bulge.length;
         total += length;
     }
-    path.bulge = (Bulge){path.bulge.area / total, path.bulge.length / total};
+    if (total > 0)
+        path.bulge = (Bulge){path.bulge.area / total, path.bulge.length / total};
     return path;
 }
 

@@ -97,7 +97,7 @@ static bool cut_ball(const Body *body, const Form *form, const Cutter *cutter, d
     if (!add_ellipse(cutter_flatten(cutter, passage.middle), first, second, rl_ellipse_points(tolerance),
                      (Path){loops->points.count, .object = body->id}, loops))
         return false;
-    if (loops->paths.count > index) {
+    if (loops->paths.count > index && isnormal(point_cross(first, second))) {
         Path *path = &loops->paths.items[index];
         const Point *points = loops->points.items + path->first;
         const double flat_length = rl_polyline_length(NULL, points, path->count);

@@ -20,9 +20,9 @@ static inline const Bounds *bounds_of(const RunTree *tree, Range node)
                                       : &tree->bounds[middle_of(node.first, node.end)];
 }
 
-static inline double grain_of(Point a, Point b)
+static inline double grain_of(const RunTree *tree, Point a, Point b)
 {
-    return SECTION_GRAIN * greater(point_reach(a), point_reach(b));
+    return tree_grain(tree, greater(point_reach(a), point_reach(b)));
 }
 
 static inline Bounds bounds_between(Point a, Point b, double pad)
@@ -44,7 +44,7 @@ static bool add_runs(RunTree *tree, const Path *path, size_t loop)
         Run run = {at, .loop = loop};
         for (unsigned ways = ~0U; at < end && at - run.first < MAX_RUN; at++) {
             const Point step = point_sub(points[at + 1], points[at]);
-            const double grain = 2 * grain_of(points[at], points[at + 1]);
+            const double grain = 2 * grain_of(tree, points[at], points[at + 1]);
             ways &= (step.x > grain) | (step.y > grain) << 1 | (step.x < -grain) << 2 | (step.y < -grain) << 3;
             if (!ways && at > run.first)
                 break;
@@ -56,14 +56,15 @@ static bool add_runs(RunTree *tree, const Path *path, size_t loop)
     return true;
 }
 
-static Bounds bounds_of_run(const Point *points, Run run)
+static Bounds bounds_of_run(const RunTree *tree, Run run)
 {
+    const Point *points = tree->points;
     Point low = points[run.end], high = low;
     for (size_t i = run.first; i < run.end; i++) {
         low = (Point){lesser(low.x, points[i].x), lesser(low.y, points[i].y)};
         high = (Point){greater(high.x, points[i].x), greater(high.y, points[i].y)};
     }
-    return bounds_between(low, high, grain_of(low, high));
+    return bounds_between(low, high, grain_of(tree, low, high));
 }
 
 static void divide(RunTree *tree, size_t first, size_t end)
@@ -78,9 +79,9 @@ static void divide(RunTree *tree, size_t first, size_t end)
     divide(tree, middle, end);
 }
 
-bool rl_build_run_tree(const Paths *loops, RunTree *tree)
+bool rl_build_run_tree(const Paths *loops, double least_grain, RunTree *tree)
 {
-    *tree = (RunTree){loops->points.items};
+    *tree = (RunTree){loops->points.items, least_grain};
     for (size_t i = 0; i < loops->paths.count; i++)
         if (!add_runs(tree, &loops->paths.items[i], i))
             return false;
@@ -95,7 +96,7 @@ bool rl_build_run_tree(const Paths *loops, RunTree *tree)
         const size_t place = (random >> 32) * (i + 1) >> 32;
         if (place < i)
             tree->leaves[i] = tree->leaves[place];
-        tree->leaves[place] = (BoxedItem){bounds_of_run(tree->points, tree->runs.items[i]), .id = (uint32_t)i};
+        tree->leaves[place] = (BoxedItem){bounds_of_run(tree, tree->runs.items[i]), .id = (uint32_t)i};
     }
     divide(tree, 0, count);
     return true;
@@ -138,7 +139,7 @@ static bool pair_runs(const Pairing *pairing, const BoxedItem *left, const Boxed
 {
     const Point *points = pairing->tree->points;
     const Run a = pairing->tree->runs.items[left->id], b = pairing->tree->runs.items[right->id];
-    const double pad = SECTION_GRAIN * bounds_reach(bounds_union(left->bounds, right->bounds));
+    const double pad = tree_grain(pairing->tree, bounds_reach(bounds_union(left->bounds, right->bounds)));
     uint32_t near_a = segments_within(points, a, &right->bounds, pad);
     const uint32_t near_b = near_a ? segments_within(points, b, &left->bounds, pad) : 0;
     for (; near_a && near_b; near_a &= near_a - 1) {
@@ -198,8 +199,9 @@ static bool is_nearer(const Search *search, Point low, Point high, double x)
                                               : x > search->x;
 }
 
-static void search_run(const Point *points, Run run, Search *search)
+static void search_run(const RunTree *tree, Run run, Search *search)
 {
+    const Point *points = tree->points;
     const Point point = search->point;
     for (size_t i = run.first; i < run.end; i++) {
         const bool rises = points[i].y <= point.y;
@@ -209,7 +211,7 @@ static void search_run(const Point *points, Run run, Search *search)
         const double x =
             greater(low.x + (point.y - low.y) / (high.y - low.y) * (high.x - low.x), lesser(low.x, high.x));
         if (x < point.x && is_nearer(search, low, high, x))
-            *search = (Search){point, {true, !rises, i, run.loop}, low, high, x, x - grain_of(low, high)};
+            *search = (Search){point, {true, !rises, i, run.loop}, low, high, x, x - grain_of(tree, low, high)};
     }
 }
 
@@ -220,7 +222,7 @@ static void search_node(const RunTree *tree, Range node, Search *search)
     if (!overlap(bounds, &way))
         return;
     if (node.end - node.first == 1) {
-        search_run(tree->points, tree->runs.items[tree->leaves[node.first].id], search);
+        search_run(tree, tree->runs.items[tree->leaves[node.first].id], search);
         return;
     }
     const size_t middle = middle_of(node.first, node.end);

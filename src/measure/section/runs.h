@@ -13,13 +13,20 @@ typedef struct Run {
 
 typedef struct RunTree {
     const Point *points;
+    double least_grain;
     LIST(Run) runs;
     BoxedItem *leaves; /* a node is a range of these, which its children halve */
     Bounds *bounds;    /* of an inner node, at the place where it is halved */
 } RunTree;
 
+/* How near things must be to count as touching, among coordinates of this size. */
+static inline double tree_grain(const RunTree *tree, double reach)
+{
+    return greater(SECTION_GRAIN * reach, tree->least_grain);
+}
+
 /* The loops must not change while it is in use. Free the tree even if this fails. */
-bool rl_build_run_tree(const Paths *loops, RunTree *tree);
+bool rl_build_run_tree(const Paths *loops, double least_grain, RunTree *tree);
 void rl_free_run_tree(RunTree *tree);
 
 /* Each of the two runs is one segment. */

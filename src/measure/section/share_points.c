@@ -14,9 +14,9 @@ typedef struct Change {
 
 typedef struct Snapper {
     const Paths *loops;
-    double coarseness;
+    const RunTree *tree;
     LIST(Change) changes;
-    bool has_contact;
+    Contacts contacts;
 } Snapper;
 
 /* Of the two segments in hand. */
@@ -51,9 +51,9 @@ static inline bool approach(Snapper *snapper, Encounter *encounter, size_t index
         encounter->shared_ends++;
         return true;
     }
-    if (point_reach(in) <= snapper->coarseness * encounter->grain)
+    if (point_reach(in) <= encounter->grain)
         return move(snapper, index, loop, from);
-    if (point_reach(out) <= snapper->coarseness * encounter->grain)
+    if (point_reach(out) <= encounter->grain)
         return move(snapper, index, loop, to);
     const bool is_on_it = fabs(point_cross(step, in)) <= encounter->grain / 2 * point_reach(step) &&
                           point_dot(in, step) > 0 && point_dot(out, step) > 0;
@@ -103,19 +103,23 @@ static bool meet(void *context, Run a, Run b)
     const Point *points = snapper->loops->points.items;
     const double reach = greater(greater(point_reach(points[a.first]), point_reach(points[a.end])),
                                  greater(point_reach(points[b.first]), point_reach(points[b.end])));
-    Encounter encounter = {SECTION_GRAIN * reach};
+    Encounter encounter = {tree_grain(snapper->tree, reach)};
     const Point offsets = offsets_from(points + a.first, points + b.first);
     const double clearance = greater(lesser(offsets.x, offsets.y), -greater(offsets.x, offsets.y));
-    if (clearance > 4 * snapper->coarseness * encounter.grain)
+    if (clearance > 4 * encounter.grain)
         return true;
     const size_t earlier_changes = snapper->changes.count;
     for (size_t end = 0; end < 2; end++)
         if (!approach(snapper, &encounter, a.first + end, a.loop, b.first) ||
             !approach(snapper, &encounter, b.first + end, b.loop, a.first))
             return false;
-    snapper->has_contact |= encounter.shared_ends > (are_consecutive(snapper->loops, a, b) ? 2 : 0);
-    return encounter.shared_ends || snapper->changes.count > earlier_changes ||
-           split_if_crossing(snapper, a.first, b.first, encounter.grain);
+    snapper->contacts.has_any |= encounter.shared_ends > (are_consecutive(snapper->loops, a, b) ? 2 : 0);
+    const bool may_cross = !encounter.shared_ends && snapper->changes.count == earlier_changes;
+    if (may_cross && !split_if_crossing(snapper, a.first, b.first, encounter.grain))
+        return false;
+    if (snapper->changes.count > earlier_changes)
+        snapper->contacts.changed_grain = greater(snapper->contacts.changed_grain, encounter.grain);
+    return true;
 }
 
 static int compare_changes(const void *left, const void *right)
@@ -171,11 +175,12 @@ static bool apply_changes(Snapper *snapper, Paths *loops)
     return true;
 }
 
-bool rl_share_points(Paths *loops, const RunTree *tree, double coarseness, Contacts *contacts)
+bool rl_share_points(Paths *loops, const RunTree *tree, Contacts *contacts)
 {
-    Snapper snapper = {loops, coarseness};
+    Snapper snapper = {loops, tree};
     bool has_room = rl_visit_close_pairs(tree, meet, &snapper);
-    *contacts = snapper.changes.count ? CONTACTS_CHANGED : snapper.has_contact ? CONTACTS_AT_POINTS : CONTACTS_NONE;
+    *contacts = snapper.contacts;
+    contacts->has_changes = snapper.changes.count > 0;
     if (has_room && snapper.changes.count)
         has_room = apply_changes(&snapper, loops);
     free(snapper.changes.items);

@@ -9,16 +9,15 @@ bool rl_unite_loops(Paths *loops);
 
 /* The steps of that. `tree` is of `loops`. */
 
-typedef enum Contacts {
-    CONTACTS_NONE,
-    CONTACTS_AT_POINTS, /* segments meet only at their ends, or coincide */
-    CONTACTS_CHANGED    /* points were added or moved toward that, so the tree is out of date */
+typedef struct Contacts {
+    bool has_any;         /* segments that do not follow each other have an end in common */
+    bool has_changes;     /* points were added or moved, so the tree is out of date */
+    double changed_grain; /* the coarsest at which they were */
 } Contacts;
 
-/* Where segments cross or come within the grain of each other, gives them a point in common. Their ends
- * merge from `coarseness` times as far. */
-bool rl_share_points(Paths *loops, const RunTree *tree, double coarseness, Contacts *contacts);
+/* Where segments cross or come within the grain of each other, gives them a point in common. */
+bool rl_share_points(Paths *loops, const RunTree *tree, Contacts *contacts);
 
-/* Finishes loops with no contacts, and those with contacts at points. */
+/* Finishes loops with no contacts, and those that meet only at the ends of segments. */
 bool rl_nest_loops(Paths *loops, const RunTree *tree);
 bool rl_overlay_loops(Paths *loops, const RunTree *tree);
