@@ -56,4 +56,4 @@ uint64_t rl_sum_solid_angles(const Lid *lid, const Vec3 *points, uint64_t asked,
 
 /* Those of the `asked` points of a window, in the world, that lie in the object or on it. */
 #define rl_find_inside SIMD_NAME(rl_find_inside)
-uint64_t rl_find_inside(Winder *winder, int32_t object, const Vec3 *points, uint64_t asked);
+uint64_t rl_find_inside(Winder *winder, int32_t id, const Vec3 *points, uint64_t asked);

@@ -44,7 +44,7 @@ static uint64_t weigh_lid(const Lid *lid, const Windings *windings, uint64_t ask
 static uint64_t find_in_mesh(Winder *winder, const Object *object, Vec3 *points, uint64_t asked)
 {
     static const Vec3 nudges[] = {{{0.47, 0.61, 0.64}}, {{-0.83, 0.29, 0.48}}, {{0.22, -0.91, 0.35}}};
-    const Lid *lid = (const Lid *)object->asset->annex;
+    const Lid *lid = (const Lid *)object->asset->annexes[ANNEX_LID];
     Windings windings;
     windings.points = points;
     uint64_t inside = 0;

@@ -1,11 +1,9 @@
 /* From a mesh's rim to its lid. */
 #include "measure/lid.h"
 
-#include "base/error.h"
 #include "base/median.h"
 #include "measure/rim.h"
 
-#include <stdatomic.h>
 #include <stdlib.h>
 
 typedef LIST(Vec3) CornerList;
@@ -157,31 +155,13 @@ static bool fill_lid(const RaylaneScene *scene, const Mesh *mesh, Lid *lid)
     return has_memory;
 }
 
-/* Of threads that make the same lid at once, the first to finish keeps it. */
-static bool make_lid(void *context, size_t id, unsigned worker)
+Annex *rl_make_lid(const RaylaneScene *scene, const Object *mesh)
 {
-    (void)worker;
-    const RaylaneScene *scene = context;
-    const Object *object = &scene->world.objects[id];
-    if (object->kind != SHAPE_MESH || object->asset->annex)
-        return true;
     Lid *lid = malloc(sizeof *lid);
     if (!lid)
-        return false;
-    const bool has_memory = fill_lid(scene, object->data.block, lid);
-    Annex *none = NULL;
-    if (!has_memory || !atomic_compare_exchange_strong(&object->asset->annex, &none, &lid->annex))
-        release_lid(&lid->annex);
-    return has_memory;
-}
-
-RaylaneStatus rl_make_lids(const RaylaneScene *scene, unsigned threads, RaylaneError *error)
-{
-    if (scene->world.has_annexes)
-        return RAYLANE_OK;
-    RaylaneScene *shared = (RaylaneScene *)scene;
-    RL_TRY(rl_pool_status(
-        rl_pool_run(scene->pool, &(PoolJob){make_lid, shared, (size_t)scene->world.object_count, threads}), error));
-    shared->world.has_annexes = true;
-    return RAYLANE_OK;
+        return NULL;
+    if (fill_lid(scene, mesh->data.block, lid))
+        return &lid->annex;
+    release_lid(&lid->annex);
+    return NULL;
 }

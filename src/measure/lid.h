@@ -1,7 +1,7 @@
 /* A lid is a set of triangles with the same rim as a mesh. A closed mesh's is empty. */
 #pragma once
 
-#include "scene/scene.h"
+#include "measure/annex.h"
 
 /* Some of a lid's triangles, as they look from afar, in the frame of its tree. Patches are in depth-first order. */
 typedef struct Patch {
@@ -21,5 +21,4 @@ typedef struct Lid {
     LIST(Patch) patches;
 } Lid;
 
-/* Gives every mesh of a committed scene its lid, as its annex, unless that has been done. Safe from many threads. */
-RaylaneStatus rl_make_lids(const RaylaneScene *scene, unsigned threads, RaylaneError *error);
+AnnexMaker rl_make_lid;

@@ -1,7 +1,7 @@
 /* Finds, in float32, the triangles that may be nearest to each point. The points move in lock step, as scattered rays
  * do: all that are at a node, then all that are at a block, with no branch on their data. */
+#include "measure/drums.h"
 #include "measure/search.h"
-#include "simd/float3.h"
 #include "trace/node_step.h"
 
 /* Beyond this, in a tree's frame, float32 can tell no triangle from another. */
@@ -12,6 +12,9 @@
 
 enum { CANDIDATES = 1024 };
 
+/* A point near a surface is done in about this many, and drums would only slow it down. */
+enum { QUICK_ROUNDS = 9 };
+
 /* How a placement measures lengths: the world's is `unit` times that of R x, for an upper triangular R. */
 typedef struct Metric {
     float rows[6]; /* xx, xy, xz, yy, yz, zz; none above 1 */
@@ -21,6 +24,7 @@ typedef struct Metric {
 
 typedef struct Flyer {
     const char *rows;
+    const DrumSet *drums; /* may be null */
     int32_t *floor, *top;
     Ref ref;
     int32_t place;
@@ -71,13 +75,8 @@ SIMD_INLINE Float3 stretch(const float rows[6], Float3 a)
     return float3(a.x * rows[0] + a.y * rows[1] + a.z * rows[2], a.y * rows[3] + a.z * rows[4], a.z * rows[5]);
 }
 
-SIMD_INLINE Floats fused_dot(Float3 a, Float3 b)
-{
-    return floats_madd(a.x, b.x, floats_madd(a.y, b.y, a.z * b.z));
-}
-
 /* The squared distances to a node's boxes. An unused slot's is infinite or NaN. */
-SIMD_INLINE Floats squares_to_boxes(const Flyer *flyer, const Node *node, bool is_even)
+SIMD_INLINE Floats squares_to_boxes(const Flyer *flyer, const Node *node, bool is_even, bool is_late)
 {
     Float3 gaps, middle, half;
 #pragma GCC unroll 3
@@ -88,6 +87,9 @@ SIMD_INLINE Floats squares_to_boxes(const Flyer *flyer, const Node *node, bool i
         middle.at[axis] = below - above;
         half.at[axis] = -(below + above) + BLUR * floats_max_abs(below, above);
     }
+    if (is_even && is_late && flyer->drums)
+        return floats_max(fused_dot(gaps, gaps),
+                          squares_to_drums(&flyer->drums->nodes[node_number(flyer->ref)], flyer->point));
     if (is_even)
         return fused_dot(gaps, gaps);
     float sizes[6];
@@ -115,10 +117,10 @@ typedef struct Choice {
     bool has_any;
 } Choice;
 
-SIMD_INLINE Choice visit_node(const Flyer *flyer, bool is_even)
+SIMD_INLINE Choice visit_node(const Flyer *flyer, bool is_even, bool is_late)
 {
     const Node *node = node_at(flyer->rows, flyer->ref);
-    const Floats squares = squares_to_boxes(flyer, node, is_even);
+    const Floats squares = squares_to_boxes(flyer, node, is_even, is_late);
     const Mask is_near = floats_le(squares, squared_reach(flyer));
     Entry entry = make_entry(node, is_near, squares);
     const int32_t nearest = ((Ints)floats_least(floats_select(is_near, (Floats)entry.keys, floats(INFINITY))))[0];
@@ -272,16 +274,16 @@ SIMD_INLINE void keep_candidates(Flock *flock, Flyer *flyer, Bracket bracket)
 SIMD_INLINE void fly(Flock *flock, bool is_even)
 {
     const ptrdiff_t key_offset = flock->key_offset;
-    Flyer *flying[WINDOW + 1], *at_node[WINDOW + 1], *at_block[WINDOW + 1];
+    Flyer *flying[WINDOW + 1] = {0}, *at_node[WINDOW + 1] = {0}, *at_block[WINDOW + 1] = {0};
     Choice choices[WINDOW];
     Guess guesses[WINDOW];
     Bracket brackets[WINDOW];
     unsigned count = flock->search->mesh_count, nodes = count, blocks = 0;
     for (unsigned i = 0; i < count; i++)
         flying[i] = at_node[i] = &flock->flyers[i];
-    while (count) {
+    for (unsigned round = 0; count; round++) {
         for (unsigned i = 0; i < nodes; i++)
-            choices[i] = visit_node(at_node[i], is_even);
+            choices[i] = visit_node(at_node[i], is_even, round >= QUICK_ROUNDS);
         for (unsigned i = 0; i < nodes; i++)
             push_choice(at_node[i], key_offset, &choices[i]);
         for (unsigned i = 0; i < blocks; i++)
@@ -324,6 +326,7 @@ static void board(const Seeker *seeker, const Object *object, Flyer *flyer)
     flyer->slack = (float)(is_lost ? TOO_FAR : slack);
     flyer->limit = (float)lesser(seeker->distance * tree->frame.scale / flyer->metric.unit * (1 + BLUR), 16 * TOO_FAR);
     flyer->rows = tree->rows;
+    flyer->drums = (const DrumSet *)object->asset->annexes[ANNEX_DRUMS];
     flyer->ref = 0;
     flyer->floor[0] = (int32_t)REF_END;
     flyer->top = flyer->floor + 1;

@@ -1,7 +1,7 @@
 /* A share of a caller's points or sweeps, and the kernels that answer it. */
 #pragma once
 
-#include "scene/scene.h"
+#include "measure/annex.h"
 
 #include <raylane/measure.h>
 
@@ -32,7 +32,14 @@ typedef bool ParcelKernel(Parcel *parcel);
 
 typedef struct MeasureKernels {
     ParcelKernel *find_nearest, *find_overlaps, *sweep;
+    AnnexMaker *make_drums;
 } MeasureKernels;
+
+static inline bool wants_closest(const RaylaneNearest *nearest)
+{
+    return nearest->distance || nearest->signed_distance || nearest->position || nearest->normal || nearest->object ||
+           nearest->primitive;
+}
 
 static inline bool wants_inside(const RaylaneNearest *nearest)
 {

@@ -88,7 +88,7 @@ static uint64_t find_held(Survey *survey, uint64_t asked)
 
 static uint64_t all_pairs(const Survey *survey)
 {
-    return UINT64_MAX >> (WINDOW - survey->pair_count);
+    return survey->pair_count < WINDOW ? ((uint64_t)1 << survey->pair_count) - 1 : UINT64_MAX;
 }
 
 static void mark_insides(Survey *survey)
@@ -142,9 +142,7 @@ static void answer_nearest(Survey *survey)
 {
     const Parcel *parcel = survey->parcel;
     const RaylaneNearest *out = parcel->nearest;
-    const bool wants_surface =
-        out->distance || out->signed_distance || out->position || out->normal || out->object || out->primitive;
-    if (wants_surface)
+    if (wants_closest(out))
         find_surfaces(survey);
     if (wants_inside(out))
         visit_pairs(survey, false, mark_insides);
@@ -152,7 +150,7 @@ static void answer_nearest(Survey *survey)
         const Place *place = &survey->places[i];
         const Slot slot = {parcel->first + place->item, out->stride, parcel->points->precision};
         put_bytes(slot, out->inside, &place->is_inside, sizeof(bool));
-        if (!wants_surface)
+        if (!wants_closest(out))
             continue;
         const Seeker *found = &survey->search.seekers[i];
         const double distance = found->object < 0 ? INFINITY : found->distance;

@@ -15,6 +15,9 @@ extern const MeasureKernels SIMD_VARIANTS(rl_measure_kernels);
 /* The more points a parcel has, the nearer its neighbours lie. Slow work needs small ones, to be cancelled in time. */
 enum { SMALL_PARCEL = 256, LARGE_PARCEL = 1 << 16, PARCELS_PER_THREAD = 4 };
 
+/* With fewer points than that, drums take longer to make than they save. They change no answer. */
+enum { TREE_BYTES_FOR_A_POINT = 1024 };
+
 typedef struct Delivery {
     Parcel pattern;
     ParcelKernel *kernel;
@@ -90,8 +93,10 @@ RaylaneStatus raylane_nearest(const RaylaneScene *scene, const RaylanePoints *po
         return rl_bad_input(error, "raylane_nearest needs a place for the answers");
     if (wants_inside(nearest)) {
         warn_of_sheets(scene, &points->warnings);
-        RL_TRY(rl_make_lids(scene, points->threads, error));
+        RL_TRY(rl_make_annexes(scene, ANNEX_LID, rl_make_lid, points->threads, error));
     }
+    if (wants_closest(nearest) && points->count > scene->world.tree_bytes / TREE_BYTES_FOR_A_POINT)
+        RL_TRY(rl_make_annexes(scene, ANNEX_DRUMS, kernels_of(scene)->make_drums, points->threads, error));
     Delivery delivery = {{scene, .points = points, .nearest = nearest},
                          kernels_of(scene)->find_nearest,
                          points->count,
@@ -140,7 +145,7 @@ RaylaneStatus raylane_overlap(const RaylaneScene *scene, const RaylanePoints *sp
     RL_TRY(check_points(scene, spheres, error));
     if (!overlaps || !overlaps->offsets)
         return rl_bad_input(error, "raylane_overlap needs a place for the offsets");
-    RL_TRY(rl_make_lids(scene, spheres->threads, error));
+    RL_TRY(rl_make_annexes(scene, ANNEX_LID, rl_make_lid, spheres->threads, error));
     Delivery delivery = {{scene, .points = spheres},
                          kernels_of(scene)->find_overlaps,
                          spheres->count,

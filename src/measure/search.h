@@ -49,7 +49,7 @@ SIMD_INLINE Seeker new_seeker(Vec3 point, double radius)
 
 /* Has a seeker look at an object. Each may do so once before rl_finish_search, which completes the results. */
 #define rl_search_object SIMD_NAME(rl_search_object)
-void rl_search_object(Search *search, uint32_t seeker, int32_t object);
+void rl_search_object(Search *search, uint32_t seeker, int32_t id);
 #define rl_finish_search SIMD_NAME(rl_finish_search)
 void rl_finish_search(Search *search);
 

@@ -85,11 +85,12 @@ SIMD_INLINE Pack3 gaps_to(const Boxes *boxes, Pack3 point)
 typedef struct Tour {
     const World *world;
     size_t unbounded_seen;
-    int32_t sole_mesh; /* -1 once it has been seen */
+
     Walk walk;
     Vec3 point; /* in the tree's frame */
     double slack, unit;
     uint32_t mask;
+    int32_t sole_mesh; /* -1 once it has been seen */
 } Tour;
 
 SIMD_INLINE void start_tour(const World *world, const Vec3 *point, uint32_t mask, Waiting *room, Tour *tour)

@@ -32,7 +32,7 @@ static RaylaneStatus build_mesh(const RaylaneScene *scene, const Object *object,
                                 RaylaneError *error)
 {
     Asset *asset = object->asset;
-    rl_release_annex(asset);
+    rl_release_annexes(asset);
     if (asset->state == TREE_STALE) {
         scene->kernels->refit_triangle_tree(object->data.block, scene->pool, &asset->tree);
     } else {

@@ -6,11 +6,14 @@
 
 #include <stdlib.h>
 
-void rl_release_annex(Asset *asset)
+void rl_release_annexes(Asset *asset)
 {
-    if (asset->annex)
-        asset->annex->release(asset->annex);
-    asset->annex = NULL;
+    for (int kind = 0; kind < ANNEX_KINDS; kind++) {
+        Annex *annex = asset->annexes[kind];
+        if (annex)
+            annex->release(annex);
+        asset->annexes[kind] = NULL;
+    }
 }
 
 void rl_release_object(Object *object)
@@ -18,7 +21,7 @@ void rl_release_object(Object *object)
     free(object->placement);
     if (!object->asset || --object->asset->references > 0)
         return;
-    rl_release_annex(object->asset);
+    rl_release_annexes(object->asset);
     free(object->data.block);
     free(object->asset->tree.rows);
     free(object->asset);

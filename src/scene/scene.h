@@ -26,7 +26,7 @@ static inline const Shape *object_shape(const RaylaneScene *scene, const Object 
 
 RaylaneStatus rl_find_object(const RaylaneScene *scene, int32_t id, Object **object, RaylaneError *error);
 
-void rl_release_annex(Asset *asset);
+void rl_release_annexes(Asset *asset);
 
 /* Releases what the object owns, and its share of its geometry. */
 void rl_release_object(Object *object);

@@ -9,6 +9,8 @@ typedef struct Annex {
     void (*release)(struct Annex *annex);
 } Annex;
 
+typedef enum AnnexKind { ANNEX_LID, ANNEX_DRUMS, ANNEX_KINDS } AnnexKind;
+
 /* Geometry that objects share: a shape's block and, for a mesh, its tree. */
 typedef struct Asset {
     size_t references;
@@ -16,7 +18,7 @@ typedef struct Asset {
     enum { TREE_MISSING, TREE_STALE, TREE_CURRENT } state; /* a stale one needs only a refit */
     uint64_t edition;                                      /* counts the builds and refits */
     bool is_listed;                                        /* by the commit under way */
-    Annex *_Atomic annex;
+    Annex *_Atomic annexes[ANNEX_KINDS];
 } Asset;
 
 typedef struct Object {
@@ -43,9 +45,9 @@ typedef struct World {
     size_t tree_bytes;   /* of all the trees */
     bool has_placements;
     bool has_one_sided;
-    bool has_searches;                /* of a shape that is marched */
-    _Atomic bool has_annexes;         /* every mesh has its own */
-    int32_t sheet_count, first_sheet; /* of the objects that have no inside */
+    bool has_searches;                     /* of a shape that is marched */
+    _Atomic bool has_annexes[ANNEX_KINDS]; /* every mesh has its own */
+    int32_t sheet_count, first_sheet;      /* of the objects that have no inside */
 } World;
 
 static inline const Placement *object_placement(const Object *object)
