@@ -110,11 +110,12 @@ static RaylaneStatus share_frames(Recorder *recorder, Pool *pool, size_t frames,
 {
     const RaylaneRecording *recording = recorder->recording;
     const unsigned threads = rl_pool_size(pool);
-    const unsigned workers =
-        frames >= threads && threads * pixel_count(recorder->sensor) <= RAYLANE_MAX_SCAN_RAYS ? threads : 1;
-    recorder->threads = workers > 1 ? 1 : recording->threads;
+    const bool is_shared =
+        threads > 1 && frames >= threads && threads * pixel_count(recorder->sensor) <= RAYLANE_MAX_SCAN_RAYS;
+    const unsigned workers = is_shared ? threads : 1;
+    recorder->threads = is_shared ? 1 : recording->threads;
     recorder->within_a_frame = frames == 1 ? recording->progress : (RaylaneProgress){0};
-    recorder->scans = calloc(threads, sizeof *recorder->scans);
+    recorder->scans = calloc(workers, sizeof *recorder->scans);
     if (!recorder->scans)
         return rl_no_memory(error);
     const PoolJob job = {take_frame, recorder, frames, workers, frames == 1 ? NULL : &recording->progress};
