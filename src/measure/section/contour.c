@@ -75,8 +75,10 @@ static bool march_cells(Contour *contour, const Cell *cells, const double *cente
 {
     Point corners[4 * BATCH];
     double values[4 * BATCH];
-    for (size_t i = 0; i < 4 * count; i++)
-        corners[i] = grid_point(contour, cells[i / 4].x + ((i + 1) >> 1 & 1), cells[i / 4].y + (i >> 1 & 1));
+    for (size_t i = 0; i < count; i++)
+        for (uint32_t corner = 0; corner < 4; corner++)
+            corners[4 * i + corner] =
+                grid_point(contour, cells[i].x + (corner == 1 || corner == 2), cells[i].y + (corner >= 2));
     evaluate(contour, corners, 4 * count, values);
     for (size_t i = 0; i < count; i++)
         if (!march_cell(contour, corners + 4 * i, values + 4 * i, center_values[i] < 0))
@@ -100,14 +102,15 @@ static bool search_squares(Contour *contour, Cell *squares, size_t count, uint32
     }
     if (size == 1)
         return march_cells(contour, squares, values, near);
-    for (size_t first = 0; first < near; first += BATCH / 4) {
-        Cell quarters[BATCH];
-        const size_t quarter_count = 4 * smaller_size(near - first, BATCH / 4);
-        for (uint32_t i = 0; i < quarter_count; i++)
-            quarters[i] = (Cell){squares[first + i / 4].x + (i & 1) * size / 2,
-                                 squares[first + i / 4].y + (i >> 1 & 1) * size / 2};
-        if (!search_squares(contour, quarters, quarter_count, size / 2))
+    Cell quarters[BATCH];
+    for (size_t i = 0, waiting = 0; i < near; i++) {
+        for (uint32_t part = 0; part < 4; part++)
+            quarters[waiting++] = (Cell){squares[i].x + part % 2 * size / 2, squares[i].y + part / 2 * size / 2};
+        if (waiting < BATCH && i + 1 < near)
+            continue;
+        if (!search_squares(contour, quarters, waiting, size / 2))
             return false;
+        waiting = 0;
     }
     return true;
 }

@@ -8,7 +8,7 @@ static inline bool lies_between(Point before, Point point, Point after)
 {
     const Point in = point_sub(point, before), out = point_sub(after, point);
     const double noise = SECTION_GRAIN / 4 * greater(point_reach(before), point_reach(after));
-    return (fabs(point_cross(in, out)) <= noise * point_reach(point_sub(after, before))) & (point_dot(in, out) >= 0);
+    return fabs(point_cross(in, out)) <= noise * point_reach(point_sub(after, before)) && point_dot(in, out) >= 0;
 }
 
 /* Keeps both ends, and returns how many points are left. */

@@ -17,7 +17,7 @@ typedef struct PointSet {
 static inline bool point_set_create(PointSet *set, size_t room)
 {
     const int bits = 64 - __builtin_clzll(4 * room + 1);
-    *set = (PointSet){malloc((room + 1) * sizeof(Point)), 0, calloc((size_t)1 << bits, sizeof(uint32_t)), 64 - bits};
+    *set = (PointSet){calloc(room + 1, sizeof(Point)), 0, calloc((size_t)1 << bits, sizeof(uint32_t)), 64 - bits};
     return set->points && set->slots;
 }
 

@@ -83,43 +83,47 @@ typedef struct Spanner {
     size_t point_count;
 } Spanner;
 
+static bool add_span(Spanner *spanner, Span span, size_t points_per_rung)
+{
+    spanner->point_count += points_per_rung * (span.end - span.first);
+    return span.first == span.end || list_push(spanner->spans, span);
+}
+
+static bool span_facets(Spanner *spanner, const Facets *facets)
+{
+    enum { AT_ONCE = 256 };
+    const Ladder *ladder = &spanner->sweep->ladder;
+    /* Where rungs are uneven, the kernel's guess takes in too many of them. */
+    const bool needs_narrowing = ladder->unevenness > 0.25;
+    for (Facets some = *facets; some.first < facets->end; some.first = some.end) {
+        some.end = (uint32_t)smaller_size(some.first + AT_ONCE, facets->end);
+        Span found[AT_ONCE];
+        const size_t count = spanner->sweep->slicer->kernels->find_spans(&some, ladder, found);
+        for (size_t i = 0; i < count; i++) {
+            if (needs_narrowing)
+                found[i] = narrowed(ladder, found[i], facet_heights(facets, found[i].item.facet), facets->gauge.slack);
+            if (!add_span(spanner, found[i], 1))
+                return false;
+        }
+    }
+    return true;
+}
+
 static bool span_body(void *context, const Body *body, const Facets *facets)
 {
     Spanner *spanner = context;
-    const Slicer *slicer = spanner->sweep->slicer;
     const Ladder *ladder = &spanner->sweep->ladder;
-    Spans *spans = spanner->spans;
     const Span whole = narrowed(ladder, (Span){{facets->body}, 0, ladder->count},
                                 rl_gauge_bounds(&facets->gauge, body->bounds), facets->gauge.slack);
     if (whole.first == whole.end)
         return true;
-    if (body->kind != FORM_FACETS) {
-        const size_t points = body->kind == FORM_FIELD ? 4 * (size_t)rl_contour_cells(slicer->tolerance)
-                              : facets->form->is_sheet ? 2
-                                                       : rl_ellipse_points(slicer->tolerance);
-        spanner->point_count += points * (whole.end - whole.first);
-        return list_push(spans, whole);
-    }
-    /* A few at a time, so that the list has little more room than it needs. */
-    enum { AT_ONCE = 256 };
-    for (Facets some = *facets; some.first < facets->end; some.first = some.end) {
-        some.end = (uint32_t)smaller_size(some.first + AT_ONCE, facets->end);
-        if (!list_reserve(spans, some.end - some.first))
-            return false;
-        Span *found = spans->items + spans->count;
-        const size_t count = slicer->kernels->find_spans(&some, ladder, found);
-        for (size_t i = 0; i < count; i++) {
-            /* Where rungs are uneven, the kernel's guess takes in too many of them. */
-            const Span span =
-                ladder->unevenness < 0.25
-                    ? found[i]
-                    : narrowed(ladder, found[i], facet_heights(facets, found[i].item.facet), facets->gauge.slack);
-            spans->items[spans->count] = span;
-            spans->count += span.first < span.end;
-            spanner->point_count += span.end - span.first;
-        }
-    }
-    return true;
+    if (body->kind == FORM_FACETS)
+        return span_facets(spanner, facets);
+    const double tolerance = spanner->sweep->slicer->tolerance;
+    const size_t points = body->kind == FORM_FIELD ? 4 * (size_t)rl_contour_cells(tolerance)
+                          : facets->form->is_sheet ? 2
+                                                   : rl_ellipse_points(tolerance);
+    return add_span(spanner, whole, points);
 }
 
 static bool span_chunk(void *context, size_t chunk, unsigned worker)

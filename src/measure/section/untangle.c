@@ -109,8 +109,8 @@ static void set_flows(Tangle *tangle)
         if (has_weight(tangle, half) && !tangle->states[half / 2].has_voted)
             vote_along_stretch(tangle, half);
         tangle->is_all_cancelled &= !has_weight(tangle, half);
-        area += tangle->states[half / 2].flow *
-                point_cross(point_sub(half_start(graph, half), graph->nodes.points[0]), half_step(graph, half));
+        const int32_t flow = tangle->states[half / 2].flow;
+        area += flow * point_cross(point_sub(half_start(graph, half), graph->nodes.points[0]), half_step(graph, half));
     }
     tangle->is_inside_out = area < 0;
 }
