@@ -73,7 +73,7 @@ static bool march_cell(Contour *contour, const Point corners[4], const double va
 
 static bool march_cells(Contour *contour, const Cell *cells, const double *center_values, size_t count)
 {
-    Point corners[4 * BATCH];
+    Point corners[4 * BATCH] = {0};
     double values[4 * BATCH];
     for (size_t i = 0; i < count; i++)
         for (uint32_t corner = 0; corner < 4; corner++)
@@ -89,7 +89,7 @@ static bool march_cells(Contour *contour, const Cell *cells, const double *cente
 /* Takes up to a batch of squares, each `size` cells across. */
 static bool search_squares(Contour *contour, Cell *squares, size_t count, uint32_t size)
 {
-    Point centers[BATCH];
+    Point centers[BATCH] = {0};
     double values[BATCH];
     for (size_t i = 0; i < count; i++)
         centers[i] = grid_point(contour, squares[i].x + size / 2.0, squares[i].y + size / 2.0);
