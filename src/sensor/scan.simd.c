@@ -32,6 +32,7 @@ static RaylaneStatus trace_sheet(const RaylaneScene *scene, const Scanning *scan
     Chunk own = *chunk;
     own.rays = &rays;
     own.hits = &hits;
+    own.rounds_results = scanning->scan->precision == RAYLANE_FLOAT32 && !scanning->scan->position;
     own.first = 0;
     own.pitch = chunk->columns;
     const RaylaneStatus status = scene->kernels->trace_chunk(&own, error);

@@ -44,6 +44,7 @@ typedef struct Chunk {
     bool *blocked;           /* receives any hits */
     HitList *all;            /* receives all hits, by ray and then by distance */
     size_t *hit_counts;      /* receives how many of those each of the caller's rays has */
+    bool rounds_results;     /* to float32, though the rays are doubles */
     size_t invalid_rays, stalled_rays;
 } Chunk;
 

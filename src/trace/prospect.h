@@ -27,7 +27,8 @@ SIMD_INLINE Prospects prospects_in_mesh(const Batch *batch, uint32_t pack, int32
 SIMD_INLINE bool accepts_rough_hits(const Batch *batch)
 {
     const Chunk *chunk = batch->chunk;
-    return chunk->rays->precision == RAYLANE_FLOAT32 && !wants_surface(chunk->hits) && !chunk->hits->front;
+    const bool is_rounded = chunk->rays->precision == RAYLANE_FLOAT32 || chunk->rounds_results;
+    return is_rounded && !wants_surface(chunk->hits) && !chunk->hits->front;
 }
 
 /* Takes the hits that are `eligible` and whose distances are fine enough, and returns their lanes. */
