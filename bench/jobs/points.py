@@ -30,6 +30,15 @@ def race_points(entrants: Entrants, kind: str, points: Array) -> Iterator[Race]:
         DISTANCE_TARGET,
     )
     if not subject.recipe.is_closed:
+        # Open3D's sign is a ray's parity, which means nothing here.
+        yield Race(
+            f"Signed distance on open meshes, {kind}",
+            partial(nearest, ("signed_distance",)),
+            "Open3D",
+            [partial(peer.compute_signed_distance, their_points)],
+            lambda ours, theirs: same_lengths(subject, abs(ours["signed_distance"]), abs(theirs.numpy())),
+            DISTANCE_TARGET,
+        )
         return
     yield Race(
         f"Signed distance, {kind}",

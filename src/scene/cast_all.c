@@ -24,7 +24,7 @@ static HitList *list_of(const AllHits *all, const Chunk *chunk)
 static RaylaneStatus find_hits(const RaylaneScene *scene, Chunk *chunk, void *context, RaylaneError *error)
 {
     const AllHits *all = context;
-    chunk->query = QUERY_ALL;
+
     chunk->all = list_of(all, chunk);
     chunk->hit_counts = all->offsets + 1;
     return scene->kernels->trace_chunk(chunk, error);
@@ -37,7 +37,7 @@ static RaylaneStatus write_hits(const RaylaneScene *scene, Chunk *chunk, void *c
     const AllHits *all = context;
     HitList hits = {list_of(all, chunk)->items};
     Chunk row = *chunk;
-    row.query = QUERY_ALL;
+
     row.rows = 1;
     row.all = &hits;
     for (uint32_t i = 0; i < chunk->rows; i++, row.first += chunk->pitch) {
@@ -53,7 +53,7 @@ static RaylaneStatus write_hits(const RaylaneScene *scene, Chunk *chunk, void *c
 static RaylaneStatus run_passes(const RaylaneScene *scene, const RaylaneRays *rays, RaylaneAllHits *all, AllHits *found,
                                 RaylaneError *error)
 {
-    Chunk pattern = {.rays = rays};
+    Chunk pattern = {.rays = rays, .query = QUERY_ALL};
     RL_TRY(rl_dispatch(scene, &pattern, find_hits, found, error));
     all->invalid_rays = pattern.invalid_rays;
     all->stalled_rays = pattern.stalled_rays;
@@ -67,7 +67,8 @@ static RaylaneStatus run_passes(const RaylaneScene *scene, const RaylaneRays *ra
         return rl_no_memory(error);
     RaylaneRays unwatched = *rays;
     unwatched.progress = (RaylaneProgress){0};
-    return rl_dispatch(scene, &(Chunk){.rays = &unwatched, .hits = &hits}, write_hits, found, error);
+    return rl_dispatch(scene, &(Chunk){.rays = &unwatched, .query = QUERY_ALL, .hits = &hits}, write_hits, found,
+                       error);
 }
 
 RaylaneStatus raylane_cast_all(const RaylaneScene *scene, const RaylaneRays *rays, RaylaneAllHits *all,

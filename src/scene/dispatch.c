@@ -43,7 +43,7 @@ static Cutting plan_cuts(const Chunk *pattern)
 {
     const RaylaneRays *rays = pattern->rays;
     Cutting cutting = {0};
-    if (pattern->query != QUERY_ALL && rays->count >= CHUNK_RAYS)
+    if (rays->count >= CHUNK_RAYS)
         cutting.width = rays->image_width ? rays->image_width : rl_guess_image_width(rays);
     /* The rows of a narrower image make compact groups as they come. */
     if (cutting.width > 2 * CHUNK_ROWS && rays->count / cutting.width >= CHUNK_ROWS / 4) {

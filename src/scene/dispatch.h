@@ -12,7 +12,6 @@ RaylaneStatus rl_check_rays(const RaylaneScene *scene, const RaylaneRays *rays, 
 /* How many rays make a row of the image that they seem to form, or 0. */
 size_t rl_guess_image_width(const RaylaneRays *rays);
 
-/* Runs `task` on a copy of `pattern` for each chunk, and adds up the invalid rays in `pattern`. The chunks of an
- * all-hits query are single rows that start at multiples of CHUNK_RAYS. */
+/* Runs `task` on a copy of `pattern` for each chunk, and adds up the invalid rays in `pattern`. */
 RaylaneStatus rl_dispatch(const RaylaneScene *scene, Chunk *pattern, ChunkTask *task, void *context,
                           RaylaneError *error);

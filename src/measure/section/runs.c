@@ -90,14 +90,8 @@ bool rl_build_run_tree(const Paths *loops, double least_grain, RunTree *tree)
     tree->bounds = malloc((count + 1) * sizeof *tree->bounds);
     if (!tree->leaves || !tree->bounds)
         return false;
-    /* Shuffled, since loops go out and back, and that is the order in which a median is slowest to find. */
-    for (uint64_t i = 0, random = 0; i < count; i++) {
-        random = random * UINT64_C(6364136223846793005) + 1;
-        const size_t place = (random >> 32) * (i + 1) >> 32;
-        if (place < i)
-            tree->leaves[i] = tree->leaves[place];
-        tree->leaves[place] = (BoxedItem){bounds_of_run(tree, tree->runs.items[i]), .id = (uint32_t)i};
-    }
+    for (size_t i = 0; i < count; i++)
+        tree->leaves[i] = (BoxedItem){bounds_of_run(tree, tree->runs.items[i]), .id = (uint32_t)i};
     divide(tree, 0, count);
     return true;
 }
