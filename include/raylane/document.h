@@ -22,6 +22,40 @@ RAYLANE_API RaylaneStatus raylane_document_load(const char *path, const RaylaneD
 RAYLANE_API RaylaneStatus raylane_document_demo(const RaylaneDocumentOptions *options, RaylaneDocument **document,
                                                 RaylaneError *error);
 
+/* An empty one, which is lit and framed as a scene file is. `options` may be null. */
+RAYLANE_API RaylaneStatus raylane_document_create(const RaylaneDocumentOptions *options, RaylaneDocument **document,
+                                                  RaylaneError *error);
+
+/* Reads text in the form of a scene file, with any of its keys. Objects and lights are added, and a camera or a sky
+ * replaces the document's. Paths start from the working folder. `first_object` gets the id of the first new object, and
+ * may be null. After a failure, what came before the fault stays. */
+RAYLANE_API RaylaneStatus raylane_document_add(RaylaneDocument *document, const char *text, int32_t *first_object,
+                                               RaylaneError *error);
+
+/* Adds one material, written as in a scene file, to the document's look. */
+RAYLANE_API RaylaneStatus raylane_document_add_material(RaylaneDocument *document, const char *text, uint32_t *id,
+                                                        RaylaneError *error);
+
+/* A second document that shares the meshes and bitmaps of a committed one, so that staging it leaves the first as it
+ * is. Objects may be added to it, but no vertices moved. The first must not change until this one is destroyed. */
+RAYLANE_API RaylaneStatus raylane_document_borrow(const RaylaneDocument *lender, RaylaneDocument **document,
+                                                  RaylaneError *error);
+
+/* From malloc. */
+typedef struct RaylaneBytes {
+    void *data;
+    size_t size;
+} RaylaneBytes;
+
+/* The whole document, needing no files, for sending to another process. It is no format for storing: only the same
+ * version of the library on the same kind of processor reads it. A field's callback cannot be sent. */
+RAYLANE_API RaylaneStatus raylane_document_pack(const RaylaneDocument *document, RaylaneBytes *bytes,
+                                                RaylaneError *error);
+
+/* The bytes are trusted, as a program's own memory is. They must be aligned as malloc aligns. `options` may be null. */
+RAYLANE_API RaylaneStatus raylane_document_unpack(const RaylaneBytes *bytes, const RaylaneDocumentOptions *options,
+                                                  RaylaneDocument **document, RaylaneError *error);
+
 /* Destroys the scene and the look too. `document` may be null. */
 RAYLANE_API void raylane_document_destroy(RaylaneDocument *document);
 

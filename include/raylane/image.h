@@ -36,6 +36,11 @@ RAYLANE_API bool raylane_is_linear_path(const char *path);
 RAYLANE_API RaylaneStatus raylane_film_save(const char *path, const RaylaneFilm *film,
                                             const RaylaneSaveOptions *options, RaylaneError *error);
 
+/* The picture that raylane_film_save would write, in memory: linear floats, or else sRGB bytes. Each pixel has red,
+ * green and blue, and alpha if the background is transparent. `options` may be null. */
+RAYLANE_API RaylaneStatus raylane_film_develop(const RaylaneFilm *film, const RaylaneSaveOptions *options,
+                                               bool is_linear, void *pixels, RaylaneError *error);
+
 /* Such as "depth". Null unless `layer` is exactly one layer. */
 RAYLANE_API const char *raylane_layer_name(RaylaneLayer layer);
 

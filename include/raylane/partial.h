@@ -43,6 +43,10 @@ RAYLANE_API RaylaneStatus raylane_partial_load(const char *path, RaylanePartial 
 RAYLANE_API RaylaneStatus raylane_check_resumable(const RaylanePartial *stored, const RaylanePartial *wanted,
                                                   RaylaneError *error);
 
+/* Adds the samples of another part of the same render. It does not notice a part that comes twice. */
+RAYLANE_API RaylaneStatus raylane_partial_merge(RaylanePartial *merged, const RaylanePartial *part,
+                                                RaylaneError *error);
+
 /* Loads parts of one render, one at a time, and joins them. Parts of different renders and a part that comes twice are
  * errors; missing and unfinished ones are warnings. `warnings` may be null. On failure there is nothing to release. */
 RAYLANE_API RaylaneStatus raylane_merge_parts(const char *const *paths, size_t count, const RaylaneWarnings *warnings,

@@ -22,3 +22,9 @@
 
 /* Returns the items, moved if they grew. `capacity` changes only then. */
 void *rl_list_grow(void *items, size_t *capacity, size_t count, size_t extra, size_t item_size);
+
+/* Appends another list's items. Yields false if there is no memory. */
+#define list_append(list, other)                                                                                      \
+    (!(other)->count || (list_reserve(list, (other)->count) && (memcpy((list)->items + (list)->count, (other)->items, \
+                                                                       (other)->count * sizeof(*(list)->items)),      \
+                                                                (list)->count += (other)->count, true)))

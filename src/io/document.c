@@ -36,12 +36,8 @@ const char *raylane_document_file(const RaylaneDocument *document, size_t index)
     return index < document->files.count ? document->files.items[index] : NULL;
 }
 
-static RaylaneStatus fill(RaylaneDocument *document, const char *path, RaylaneError *error)
+static RaylaneStatus fill_from_file(RaylaneDocument *document, const void *path, RaylaneError *error)
 {
-    RL_TRY(raylane_scene_create(&document->options.scene, &document->scene, error));
-    RL_TRY(raylane_look_create(&document->look, error));
-    if (!path)
-        return rl_fill_with_demo(document, error);
     const bool is_scene_file = rl_has_extension(path, ".yaml") || rl_has_extension(path, ".yml");
     if (is_scene_file)
         note_file(document, path);
@@ -49,21 +45,30 @@ static RaylaneStatus fill(RaylaneDocument *document, const char *path, RaylaneEr
     return document->lost_a_file ? rl_no_memory(error) : RAYLANE_OK;
 }
 
-/* With no path, this makes the built-in scene. */
-static RaylaneStatus create(const char *path, const RaylaneDocumentOptions *options, RaylaneDocument **document,
-                            RaylaneError *error)
+static RaylaneStatus fill_built_in(RaylaneDocument *document, const void *is_demo, RaylaneError *error)
 {
-    *document = malloc(sizeof **document);
-    if (!*document)
+    document->needs_light = !is_demo;
+    return is_demo ? rl_fill_with_demo(document, error) : RAYLANE_OK;
+}
+
+RaylaneStatus rl_create_document(const RaylaneDocumentOptions *options, DocumentFiller *fill, const void *source,
+                                 RaylaneDocument **document, RaylaneError *error)
+{
+    RaylaneDocument *made = *document = malloc(sizeof *made);
+    if (!made)
         return rl_no_memory(error);
-    **document = (RaylaneDocument){.up = vec3(0, 1, 0)};
+    *made = (RaylaneDocument){.up = vec3(0, 1, 0)};
     if (options)
-        (*document)->options = *options;
+        made->options = *options;
     const FloatMode callers = float_mode_enter();
-    const RaylaneStatus status = fill(*document, path, error);
+    RaylaneStatus status = raylane_scene_create(&made->options.scene, &made->scene, error);
+    if (status == RAYLANE_OK)
+        status = raylane_look_create(&made->look, error);
+    if (status == RAYLANE_OK)
+        status = fill(made, source, error);
     float_mode_leave(callers);
     if (status != RAYLANE_OK) {
-        raylane_document_destroy(*document);
+        raylane_document_destroy(made);
         *document = NULL;
     }
     return status;
@@ -73,13 +78,20 @@ RaylaneStatus raylane_document_load(const char *path, const RaylaneDocumentOptio
                                     RaylaneError *error)
 {
     *document = NULL;
-    return path ? create(path, options, document, error) : rl_bad_input(error, "the path is null");
+    return path ? rl_create_document(options, fill_from_file, path, document, error)
+                : rl_bad_input(error, "the path is null");
 }
 
 RaylaneStatus raylane_document_demo(const RaylaneDocumentOptions *options, RaylaneDocument **document,
                                     RaylaneError *error)
 {
-    return create(NULL, options, document, error);
+    return rl_create_document(options, fill_built_in, &(bool){true}, document, error);
+}
+
+RaylaneStatus raylane_document_create(const RaylaneDocumentOptions *options, RaylaneDocument **document,
+                                      RaylaneError *error)
+{
+    return rl_create_document(options, fill_built_in, NULL, document, error);
 }
 
 void raylane_document_destroy(RaylaneDocument *document)

@@ -20,6 +20,12 @@ struct RaylaneDocument {
     bool is_staged;
 };
 
+typedef RaylaneStatus DocumentFiller(RaylaneDocument *document, const void *source, RaylaneError *error);
+
+/* Makes an empty document and fills it. On failure `document` is null. `options` may be null. */
+RaylaneStatus rl_create_document(const RaylaneDocumentOptions *options, DocumentFiller *fill, const void *source,
+                                 RaylaneDocument **document, RaylaneError *error);
+
 /* For model options: adds each file to the document's list. */
 RaylaneFileLog rl_document_file_log(RaylaneDocument *document);
 

@@ -34,5 +34,6 @@ RaylaneStatus rl_read_camera(SceneReader *reader, const YamlNode *node)
     if (is_posed && camera.aperture > 0 && camera.focus_distance == 0)
         return rl_yaml_fail(yaml, node, "a camera with a pose and an aperture needs a focus_distance");
     RL_TRY(rl_yaml_blame(yaml, node, node, raylane_check_camera(&camera, yaml->error)));
+    reader->document->cameras.count = 0;
     return list_push(&reader->document->cameras, camera) ? RAYLANE_OK : rl_no_memory(yaml->error);
 }

@@ -45,6 +45,7 @@ static RaylaneStatus add_objects(SceneReader *reader, const YamlNode *list, uint
 {
     const RaylaneDocument *document = reader->document;
     RaylaneError *error = reader->yaml->error;
+    const int32_t first = raylane_object_count(document->scene);
     size_t count = 0;
     for (YamlCursor objects = yaml_children(list); yaml_has_more(&objects); count++) {
         ObjectEntry entry = {reader, yaml_take(&objects), document->scene, error};
@@ -56,7 +57,7 @@ static RaylaneStatus add_objects(SceneReader *reader, const YamlNode *list, uint
     /* Only now, so that every instance of a model has been able to share the model's own materials. */
     for (size_t object = 0; object < count; object++)
         if (materials[object])
-            RL_TRY(raylane_set_material(document->look, (int32_t)object, materials[object], error));
+            RL_TRY(raylane_set_material(document->look, first + (int32_t)object, materials[object], error));
     return RAYLANE_OK;
 }
 

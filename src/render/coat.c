@@ -79,6 +79,7 @@ static RaylaneStatus keep_attribute(RaylaneLook *look, const RaylaneAttribute *g
     if (given[use].count == 0)
         return RAYLANE_OK;
     RaylaneAttribute *copy = &kept->of[use];
+    copy->count = given[use].count;
     for (int earlier = 0; earlier < use; earlier++)
         if (kept->of[earlier].values && given[earlier].corners == given[use].corners)
             copy->corners = kept->of[earlier].corners;

@@ -80,8 +80,8 @@ static float chance_of(Chances chances, int item)
 
 static RaylaneStatus weigh_texels(Sky *sky, RaylaneError *error)
 {
-    const size_t entries = ((size_t)sky->width + 2) * sky->height + 1;
-    sky->texels = (Chances){rl_allocate(entries, sizeof(float)), rl_allocate(entries, sizeof(uint16_t))};
+    const size_t entries = sky_chance_count(sky);
+    sky->texels = (Chances){calloc(entries, sizeof(float)), calloc(entries, sizeof(uint16_t))};
     float *weights =
         sky->texels.sums && sky->texels.guides ? calloc((size_t)sky->width + sky->height, sizeof(float)) : NULL;
     if (!weights)
@@ -129,6 +129,8 @@ RaylaneStatus rl_sky_create(const RaylaneSky *given, Sky *sky, RaylaneError *err
 
 void rl_sky_free(Sky *sky)
 {
+    if (sky->is_borrowed)
+        return;
     drop_chances(sky);
     free(sky->image);
     sky->image = NULL;

@@ -26,10 +26,16 @@ typedef struct Sky {
     Quad *image; /* may be null; red, green, blue, and the chance that the texel is picked */
     int width, height;
     Chances texels; /* within each row of the image, and then of the rows; null if it is too even to be worth picking */
+    bool is_borrowed; /* its arrays belong to another look */
 } Sky;
 
 RaylaneStatus rl_sky_create(const RaylaneSky *given, Sky *sky, RaylaneError *error);
 void rl_sky_free(Sky *sky);
+
+static inline size_t sky_chance_count(const Sky *sky)
+{
+    return ((size_t)sky->width + 2) * sky->height + 1;
+}
 
 /* Of the texels in a row or, for the row past the last, of the rows. */
 static inline Chances sky_chances(const Sky *sky, int row)

@@ -2,6 +2,17 @@
 #include "shapes/field/march.h"
 #include "shapes/plane.h"
 
+static void link_block(void *block, bool is_live)
+{
+    Program *program = block;
+    program->twin = !is_live                                ? NULL
+                    : program->type == RAYLANE_FIELD_PLANE  ? &SIMD_NAME(rl_plane)
+                    : program->type == RAYLANE_FIELD_SPHERE ? &SIMD_NAME(rl_sphere)
+                    : program->type == RAYLANE_FIELD_BOX    ? &SIMD_NAME(rl_box)
+                                                            : NULL;
+    program->nodes = is_live ? (const PartNode *)(program->instructions + program->count) : NULL;
+}
+
 static RaylaneStatus define(const void *description, const RaylaneWarnings *warnings, ShapeData *data,
                             RaylaneError *error)
 {
@@ -9,12 +20,14 @@ static RaylaneStatus define(const void *description, const RaylaneWarnings *warn
     Program *program;
     RL_TRY(rl_compile_field(field, &program, error));
     data->block = program;
-    program->twin = field->type == RAYLANE_FIELD_PLANE    ? &SIMD_NAME(rl_plane)
-                    : field->type == RAYLANE_FIELD_SPHERE ? &SIMD_NAME(rl_sphere)
-                    : field->type == RAYLANE_FIELD_BOX    ? &SIMD_NAME(rl_box)
-                                                          : NULL;
+    link_block(program, true);
     /* Whichever member of the union it is starts at the same place. */
     return program->twin ? program->twin->define(&field->plane, warnings, &program->twin_data, error) : RAYLANE_OK;
+}
+
+static size_t block_size(const void *block)
+{
+    return ((const Program *)block)->bytes;
 }
 
 static Bounds bounds(const ShapeData *data, const RaylaneTransform *transform)
@@ -170,6 +183,8 @@ const Shape SIMD_NAME(rl_field) = {
     .name = "field",
     .has_block = true,
     .define = define,
+    .block_size = block_size,
+    .link_block = link_block,
     .find_form = find_form,
     .bounds = bounds,
     .area = area,
@@ -184,6 +199,8 @@ const Shape SIMD_NAME(rl_endless_field) = {
     .name = "field",
     .has_block = true,
     .define = define,
+    .block_size = block_size,
+    .link_block = link_block,
     .find_form = find_form,
     .search = rl_march_errands,
     .find_distances = find_distances,

@@ -15,6 +15,11 @@ typedef struct Mesh {
     Vec3 vertices[];
 } Mesh;
 
+static inline size_t mesh_bytes(size_t vertex_count, size_t triangle_count)
+{
+    return sizeof(Mesh) + vertex_count * sizeof(Vec3) + triangle_count * sizeof(uint32_t[3]);
+}
+
 static inline Vec3 mesh_corner(const Mesh *mesh, size_t triangle, int corner)
 {
     return mesh->vertices[mesh->triangles[triangle][corner]];

@@ -14,6 +14,18 @@ static RaylaneStatus define(const void *description, const RaylaneWarnings *warn
     return RAYLANE_OK;
 }
 
+static size_t block_size(const void *block)
+{
+    const Mesh *mesh = block;
+    return mesh_bytes(mesh->vertex_count, mesh->triangle_count);
+}
+
+static void link_block(void *block, bool is_live)
+{
+    Mesh *mesh = block;
+    mesh->triangles = is_live ? (const uint32_t(*)[3])(mesh->vertices + mesh->vertex_count) : NULL;
+}
+
 static Bounds bounds(const ShapeData *data, const RaylaneTransform *transform)
 {
     return rl_mesh_bounds(data->block, transform);
@@ -164,6 +176,8 @@ const Shape SIMD_NAME(rl_mesh) = {
     .flat = true,
     .has_block = true,
     .define = define,
+    .block_size = block_size,
+    .link_block = link_block,
     .find_form = find_form,
     .bounds = bounds,
     .area = area,

@@ -93,11 +93,11 @@ RaylaneStatus rl_mesh_copy(const RaylaneMesh *source, const RaylaneWarnings *war
         return rl_bad_input(error, "a mesh may have at most %zu triangles and three times as many vertices",
                             MESH_MAX_TRIANGLES);
     RL_TRY(check_vertices(&source->vertices, source->vertex_count, source->precision, error));
-    Mesh *copy = rl_allocate(1, sizeof *copy + source->vertex_count * sizeof(Vec3) +
-                                    source->triangle_count * sizeof copy->triangles[0]);
+    Mesh *copy = rl_allocate(1, mesh_bytes(source->vertex_count, source->triangle_count));
     if (!copy)
         return rl_no_memory(error);
     uint32_t *indices = (uint32_t *)(copy->vertices + source->vertex_count);
+    memset(copy, 0, sizeof *copy);
     copy->vertex_count = source->vertex_count;
     copy->triangle_count = source->triangle_count;
     copy->triangles = (const uint32_t(*)[3])indices;

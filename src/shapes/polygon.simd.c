@@ -135,6 +135,11 @@ static RaylaneStatus define(const void *description, const RaylaneWarnings *warn
     return RAYLANE_OK;
 }
 
+static size_t block_size(const void *block)
+{
+    return sizeof(Polygon) + ((const Polygon *)block)->count * sizeof(Vec3);
+}
+
 static Bounds bounds(const ShapeData *data, const RaylaneTransform *transform)
 {
     const Polygon *polygon = data->block;
@@ -264,6 +269,7 @@ const Shape SIMD_NAME(rl_polygon) = {
     .flat = true,
     .has_block = true,
     .define = define,
+    .block_size = block_size,
     .find_form = find_form,
     .bounds = bounds,
     .area = area,

@@ -58,6 +58,10 @@ typedef struct Shape {
     /* Checks the public description and copies it. */
     RaylaneStatus (*define)(const void *description, const RaylaneWarnings *warnings, ShapeData *data,
                             RaylaneError *error);
+    /* With a block: its size in bytes; and, optionally, setting its pointers after it has been moved, or clearing them.
+     */
+    size_t (*block_size)(const void *block);
+    void (*link_block)(void *block, bool is_live);
     /* Both are null for an unbounded shape. */
     Bounds (*bounds)(const ShapeData *data, const RaylaneTransform *transform);
     double (*area)(const ShapeData *data, const RaylaneTransform *transform);

@@ -13,7 +13,7 @@ typedef enum AnnexKind { ANNEX_LID, ANNEX_DRUMS, ANNEX_KINDS } AnnexKind;
 
 /* Geometry that objects share: a shape's block and, for a mesh, its tree. */
 typedef struct Asset {
-    size_t references;
+    _Atomic size_t references; /* scenes on other threads may share it */
     Tree tree;
     enum { TREE_MISSING, TREE_STALE, TREE_CURRENT } state; /* a stale one needs only a refit */
     uint64_t edition;                                      /* counts the builds and refits */

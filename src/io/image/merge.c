@@ -8,6 +8,13 @@
 
 enum { MOST_PARTS_NAMED = 10 };
 
+RaylaneStatus raylane_partial_merge(RaylanePartial *merged, const RaylanePartial *part, RaylaneError *error)
+{
+    RL_TRY(rl_check_same_render(part, merged, error));
+    merged->layers |= part->layers;
+    return raylane_film_merge(&merged->film, &part->film, error);
+}
+
 /* `sources` has the path of each part that has been merged, and otherwise null. */
 static RaylaneStatus join(RaylanePartial *merged, const char **sources, const RaylanePartial *part, const char *path,
                           RaylaneError *error)
@@ -20,8 +27,7 @@ static RaylaneStatus join(RaylanePartial *merged, const char **sources, const Ra
         return rl_bad_input(error, "part %u/%u is given twice, as %s and as %s", part->part + 1, part->parts,
                             sources[part->part], path);
     sources[part->part] = path;
-    merged->layers |= part->layers;
-    return raylane_film_merge(&merged->film, &part->film, error);
+    return raylane_partial_merge(merged, part, error);
 }
 
 static void warn_of_gaps(const RaylanePartial *merged, const char *const *sources, const RaylaneWarnings *warnings)

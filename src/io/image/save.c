@@ -83,6 +83,33 @@ static RaylaneStatus save_exr(const char *path, const Raster *colors, const Rayl
     return rl_save_exr(path, &picture, options->threads, error);
 }
 
+static RaylaneStatus check_development(const RaylaneSaveOptions *options, RaylaneError *error)
+{
+    if (!(fabs(options->exposure) <= RAYLANE_MAX_EXPOSURE) || (unsigned)options->tone_map > RAYLANE_TONE_MAP_NONE)
+        return rl_bad_input(error, "the exposure must be within %d stops, and the tone map a known one",
+                            RAYLANE_MAX_EXPOSURE);
+    return RAYLANE_OK;
+}
+
+static void develop(const RaylaneFilm *film, const RaylaneSaveOptions *options, bool is_linear, void *pixels)
+{
+    const FloatMode callers = float_mode_enter();
+    if (is_linear)
+        rl_develop_floats(film, pixels);
+    else
+        rl_develop_bytes(film, options->exposure, options->tone_map, pixels);
+    float_mode_leave(callers);
+}
+
+RaylaneStatus raylane_film_develop(const RaylaneFilm *film, const RaylaneSaveOptions *options, bool is_linear,
+                                   void *pixels, RaylaneError *error)
+{
+    const RaylaneSaveOptions chosen = options ? *options : (RaylaneSaveOptions){0};
+    RL_TRY(check_development(&chosen, error));
+    develop(film, &chosen, is_linear, pixels);
+    return RAYLANE_OK;
+}
+
 static RaylaneStatus save_picture(const char *path, const Format *format, const RaylaneFilm *film,
                                   const RaylaneSaveOptions *options, RaylaneError *error)
 {
@@ -93,12 +120,7 @@ static RaylaneStatus save_picture(const char *path, const Format *format, const 
         colors.values = developed = malloc(count * (format->is_linear ? sizeof(float) : 1));
         if (!developed)
             return rl_no_memory(error);
-        const FloatMode callers = float_mode_enter();
-        if (format->is_linear)
-            rl_develop_floats(film, developed);
-        else
-            rl_develop_bytes(film, options->exposure, options->tone_map, developed);
-        float_mode_leave(callers);
+        develop(film, options, format->is_linear, developed);
     }
     const RaylaneStatus status = format->encode ? rl_save_raster(path, format->encode, &colors, error)
                                                 : save_exr(path, &colors, film, options, error);
@@ -145,9 +167,7 @@ RaylaneStatus raylane_film_save(const char *path, const RaylaneFilm *film, const
     const RaylaneSaveOptions chosen = options ? *options : (RaylaneSaveOptions){0};
     RL_TRY(raylane_check_film_path(path, film->background, error));
     RL_TRY(raylane_check_image_size(film->width, film->height, error));
-    if (!(fabs(chosen.exposure) <= RAYLANE_MAX_EXPOSURE) || (unsigned)chosen.tone_map > RAYLANE_TONE_MAP_NONE)
-        return rl_bad_input(error, "the exposure must be within %d stops, and the tone map a known one",
-                            RAYLANE_MAX_EXPOSURE);
+    RL_TRY(check_development(&chosen, error));
     if (chosen.layers & ~film->layers)
         return rl_bad_input(error, "%s: a layer to be saved was not rendered", path);
 

@@ -6,15 +6,17 @@
 
 static RaylaneStatus link_program(const Compiler *compiler, const RaylaneField *field, Bounds bounds, Program **program)
 {
-    *program = malloc(sizeof **program + compiler->code.count * sizeof(Instruction) +
-                      compiler->nodes.count * sizeof(PartNode));
+    const size_t bytes =
+        sizeof **program + compiler->code.count * sizeof(Instruction) + compiler->nodes.count * sizeof(PartNode);
+    *program = malloc(bytes);
     if (!*program)
         return rl_no_memory(compiler->error);
     /* An empty solid gets a box with nothing in it. */
     for (int axis = 0; axis < 3; axis++)
         bounds.max.at[axis] = greater(bounds.max.at[axis], bounds.min.at[axis]);
     const double size = bounds_are_finite(bounds) ? vec3_reach(vec3_sub(bounds.max, bounds.min)) : compiler->magnitude;
-    **program = (Program){bounds, compiler->magnitude, size, compiler->steepest, .count = compiler->code.count};
+    **program = (Program){bounds, compiler->magnitude, size, compiler->steepest, .type = field->type,
+                          bytes,  compiler->code.count};
     if (field->type == RAYLANE_FIELD_CALLBACK) {
         (*program)->callback = field->callback;
         (*program)->steepest = field->callback.lipschitz > 0 ? field->callback.lipschitz : 1;
@@ -22,8 +24,8 @@ static RaylaneStatus link_program(const Compiler *compiler, const RaylaneField *
         memcpy((*program)->instructions, compiler->code.items, compiler->code.count * sizeof(Instruction));
     }
     if (compiler->nodes.count)
-        (*program)->nodes = memcpy((*program)->instructions + compiler->code.count, compiler->nodes.items,
-                                   compiler->nodes.count * sizeof(PartNode));
+        memcpy((*program)->instructions + compiler->code.count, compiler->nodes.items,
+               compiler->nodes.count * sizeof(PartNode));
     if (compiler->its_parts)
         (*program)->instructions[compiler->greatest_tree].tree.is_remembered = true;
     return RAYLANE_OK;

@@ -95,7 +95,8 @@ typedef struct Program {
     const Shape *twin;             /* the analytic shape that the whole of it is, or null */
     ShapeData twin_data;
     const PartNode *nodes; /* they follow the instructions */
-    size_t count;
+    RaylaneFieldType type; /* of the whole */
+    size_t bytes, count;
     Instruction instructions[];
 } Program;
 
