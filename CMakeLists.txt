@@ -5,6 +5,7 @@ project(raylane VERSION ${version} DESCRIPTION "Exact, batched ray tracing" LANG
 
 option(RAYLANE_IO "Build libraylane-io and the raylane command; off, a C compiler is all that is needed" ON)
 option(RAYLANE_SHARED "Build shared libraries as well as static ones" ON)
+option(RAYLANE_PYTHON "Build the Python package, into python/ in the build folder" OFF)
 option(RAYLANE_TESTS "Build the tests" OFF)
 option(RAYLANE_BENCH "Build the benchmark, which needs Embree 4.4" OFF)
 option(RAYLANE_WERROR "Treat warnings as errors" OFF)
@@ -44,6 +45,9 @@ if(RAYLANE_IO)
   install(TARGETS raylane-cli)
 endif()
 
+if(RAYLANE_PYTHON)
+  add_subdirectory(python)
+endif()
 if(RAYLANE_TESTS)
   enable_testing()
   add_subdirectory(tests)
