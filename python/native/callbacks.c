@@ -65,8 +65,14 @@ static int32_t *allocate_ids(void *callable, size_t total)
     return ask_for_room(callable, total, NULL, 0);
 }
 
-void attach_allocator(Record *record)
+void attach_callbacks(Record *record)
 {
+    for (const Member *member = record->layout->members; member->name; member++) {
+        if (member->kind == KIND_PROGRESS)
+            *(RaylaneProgress *)(record->data + member->offset) = (RaylaneProgress){report_progress};
+        if (member->kind == KIND_WARNINGS)
+            *(RaylaneWarnings *)(record->data + member->offset) = python_warnings;
+    }
     if (strcmp(record->layout->name, "AllHits") == 0)
         ((RaylaneAllHits *)record->data)->allocate = allocate_hits;
     if (strcmp(record->layout->name, "Overlaps") == 0)

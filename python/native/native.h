@@ -165,5 +165,5 @@ extern const RaylaneWarnings python_warnings;
 extern PyObject *warning_handler;
 bool report_progress(void *callable, double done);
 
-/* Gives the structs that have an `allocate` one that calls their `user`. */
-void attach_allocator(Record *record);
+/* Points its progress and warnings at those, and its `allocate` at a function that calls its `user`. */
+void attach_callbacks(Record *record);

@@ -154,15 +154,10 @@ PyObject *make_record(PyObject *layout, PyObject *arguments, PyObject *keywords)
     Record *record = new_record(PyCapsule_GetPointer(layout, NULL));
     if (!record)
         return NULL;
-    bool is_good = PyTuple_Size(arguments) == 0 ||
-                   set_bytes(record->data, record->layout->size, record->layout->name, PyTuple_GetItem(arguments, 0));
-    for (const Member *member = record->layout->members; member->name; member++) {
-        if (member->kind == KIND_PROGRESS)
-            *(RaylaneProgress *)(record->data + member->offset) = (RaylaneProgress){report_progress};
-        if (member->kind == KIND_WARNINGS)
-            *(RaylaneWarnings *)(record->data + member->offset) = python_warnings;
-    }
-    attach_allocator(record);
+    const Layout *own = record->layout;
+    const bool is_good =
+        PyTuple_Size(arguments) == 0 || set_bytes(record->data, own->size, own->name, PyTuple_GetItem(arguments, 0));
+    attach_callbacks(record);
     if (is_good && fill_record(record, keywords))
         return (PyObject *)record;
     Py_DECREF((PyObject *)record);

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _native
-from ._batches import Batch
+from ._batches import FLOAT32, FLOAT64, Arrays, Batch
 from ._convert import Array, Axis, PathLike, as_text, axis, copied, doubles, naming, path_bytes, point, transforms, warn
 from ._results import Fields, Results
 
@@ -31,12 +31,21 @@ class Scan(Results):
         """The positions of the returns, as (N, 3)."""
         return np.asarray(self.position[~np.isnan(self.position[..., 0])])
 
+    def _whole_arrays(self) -> Arrays:
+        """As the library wrote them, though the caller may have replaced some."""
+        given = {field: array for field, array in vars(self).items() if field in self.FIELDS}
+        forms = vars(Scan.empty(given, self._sensor.shape, FLOAT32 if self._precision else FLOAT64))
+        for field, form in forms.items():
+            if np.shape(given[field]) != form.shape:
+                raise ValueError(f"{field} must have the shape {form.shape}, not {np.shape(given[field])}")
+        return {field: np.ascontiguousarray(given[field], form.dtype) for field, form in forms.items()}
+
     def save(self, name: PathLike, *, depth_scale: float = 0, normals: bool = False) -> None:
         """Writes what the name asks for, as `raylane scan -o` does: depth.png, cloud.ply, normal=out.npy."""
         if "_sensor" not in vars(self):
             raise ValueError("only a whole scan can be saved")
         encoded, zeroed = path_bytes(name), np.zeros(1, np.uintp)
-        arrays = {field: np.ascontiguousarray(array) for field, array in vars(self).items() if field in self.FIELDS}
+        arrays = self._whole_arrays()
         options = _native.ScanSaveOptions(depth_scale=depth_scale, cloud_normals=normals)
         scan = _native.Scan(precision=self._precision, **arrays)
         _native.scan_save(self._sensor._output(encoded), self._sensor._handle, scan, options, zeroed)
