@@ -27,9 +27,12 @@ COPIED_AT_ONCE = 1 << 18
 
 def _flat_view(array: Array, shape: Shape, tail: Shape) -> Array | None:
     """The array, broadcast to the shape, as rows at one stride; None if they do not lie so. One row stands for all."""
-    if array.shape == tail and not (tail and array.strides[0] == 0):
+    own = array.shape
+    if tail and len(own) == 2 and len(shape) == 1 and array.strides[1]:
+        return array
+    if own == tail and not (tail and array.strides[0] == 0):
         return array[None] if tail else array
-    if array.shape != shape + tail:
+    if own != shape + tail:
         array = np.broadcast_to(array, shape + tail)
     if array.flags.c_contiguous:
         return array.reshape(-1, *tail)

@@ -30,9 +30,9 @@ class Results:
     @classmethod
     def empty(cls, fields: Fields, shape: Shape, dtype: np.dtype[Any]) -> Self:
         """With room for those fields, or for all."""
-        arrays = {}
+        arrays, empty = {}, np.empty
         for name, tail, own in _plan(cls.FIELDS, None if fields is None else names(fields), dtype):
-            arrays[name] = np.empty(shape + tail, own)
+            arrays[name] = empty(shape + tail, own)
         return cls(arrays)
 
     def __repr__(self) -> str:
