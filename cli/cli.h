@@ -11,13 +11,17 @@ typedef struct Command {
     const char *usage;       /* what follows the name, such as "FILE [--json]" */
     const char *description; /* lines that each end in a newline */
     const char *examples;    /* the same; the help indents them */
-    enum { TAKES_MODEL, MAY_TAKE_MODEL, TAKES_PARTS } files;
+    /* With TAKES_NAME, `usage` lists the names as "x|y|z". */
+    enum { TAKES_MODEL, MAY_TAKE_MODEL, TAKES_PARTS, TAKES_NAME, TAKES_NOTHING } files;
     int (*run)(char **words); /* gets the words after the name, ended by null, and returns the exit status */
 } Command;
 
 /* Each is defined in the file of its name. */
-extern const Command cast_command, info_command, merge_command, near_command, render_command, scan_command,
-    slice_command, sweep_command;
+extern const Command cast_command, completion_command, info_command, manual_command, merge_command, near_command,
+    render_command, scan_command, slice_command, sweep_command;
+
+/* All of them, in the order of the help, ended by null. */
+extern const Command *const commands[];
 
 /* Set one of the targets. It keeps its value unless the option is given. */
 typedef struct Option {
@@ -49,6 +53,13 @@ typedef struct Arguments {
 
 /* `options` ends with a zeroed entry. This exits after --help and on bad usage, so call it before allocating. */
 Arguments parse_arguments(const Command *command, const Option *options, char **words);
+
+/* Every option that the command takes, ended by a zeroed entry, and good until the next call. Their targets are gone,
+ * and only tell their kind. */
+const Option *options_of(const Command *command);
+
+/* The place of the word among those that `choices` lists as "x|y|z", or -1. */
+int find_choice(const char *choices, const char *word);
 
 /* Whether the text is `count` finite numbers with commas between them. */
 bool parse_numbers(const char *text, double *values, int count);

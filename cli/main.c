@@ -5,10 +5,11 @@
 #include <stdio.h>
 #include <string.h>
 
-static const Command *const commands[] = {&render_command, &merge_command, &cast_command, &near_command,
-                                          &sweep_command,  &slice_command, &scan_command, &info_command};
+const Command *const commands[] = {&render_command,     &merge_command,  &cast_command, &near_command,
+                                   &sweep_command,      &slice_command,  &scan_command, &info_command,
+                                   &completion_command, &manual_command, NULL};
 
-enum { COMMAND_COUNT = sizeof commands / sizeof commands[0] };
+enum { COMMAND_COUNT = sizeof commands / sizeof commands[0] - 1 };
 
 static void print_help(FILE *stream)
 {
@@ -17,7 +18,7 @@ static void print_help(FILE *stream)
           "Commands:\n",
           stream);
     for (size_t i = 0; i < COMMAND_COUNT; i++)
-        fprintf(stream, "  %-8s%s\n", commands[i]->name, commands[i]->summary);
+        fprintf(stream, "  %-12s%s\n", commands[i]->name, commands[i]->summary);
     fputs("\nOptions:\n"
           "  -h, --help     show this help; after a command, show that command's\n"
           "      --version  show the version\n\n"

@@ -5,6 +5,7 @@
 #include <float.h>
 #include <inttypes.h>
 #include <math.h>
+#include <setjmp.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -107,17 +108,22 @@ static void set_number(const Command *command, const Option *option, const char 
     exit_with_usage(command, "%s takes a number %s%s, not \"%s\"", option->name, lower, upper, value);
 }
 
+int find_choice(const char *choices, const char *word)
+{
+    for (int place = 0; *choices; place++, choices += *choices == '|') {
+        const size_t length = strcspn(choices, "|");
+        if (length == strlen(word) && strncasecmp(choices, word, length) == 0)
+            return place;
+        choices += length;
+    }
+    return -1;
+}
+
 static void set_choice(const Command *command, const Option *option, const char *value)
 {
-    *option->choice = 0;
-    for (const char *word = option->value; *word; word += *word == '|') {
-        const size_t length = strcspn(word, "|");
-        if (length == strlen(value) && strncasecmp(word, value, length) == 0)
-            return;
-        word += length;
-        ++*option->choice;
-    }
-    exit_with_usage(command, "%s takes one of %s, not \"%s\"", option->name, option->value, value);
+    *option->choice = find_choice(option->value, value);
+    if (*option->choice < 0)
+        exit_with_usage(command, "%s takes one of %s, not \"%s\"", option->name, option->value, value);
 }
 
 /* Returns how many of the following words it used. A value may start with one dash, as a negative number does. */
@@ -147,6 +153,39 @@ static int take_option(const Parser *parser, char **words)
     return !equals;
 }
 
+/* A command's table points into its own stack, so it exists only while the command runs. options_of therefore runs the
+ * command with no list of words, and the parser jumps back with a copy. Nothing has been allocated by then. */
+static jmp_buf once_listed;
+static Option listed[MAX_OPTIONS + 1];
+
+static _Noreturn void list_options(const Parser *parser)
+{
+    for (size_t i = 0; i < parser->count; i++)
+        listed[i] = *parser->options[i];
+    listed[parser->count] = (Option){0};
+    longjmp(once_listed, 1);
+}
+
+const Option *options_of(const Command *command)
+{
+    if (!setjmp(once_listed))
+        command->run(NULL);
+    return listed;
+}
+
+static void check_file_count(const Command *command, char *const *files, size_t count)
+{
+    if (count > 0 && command->files == TAKES_NOTHING)
+        exit_with_usage(command, "%s takes no file, but got \"%s\"", command->name, files[0]);
+    if (count > 1 && command->files != TAKES_PARTS)
+        exit_with_usage(command, "%s takes one %s, but got \"%s\" and \"%s\"", command->name,
+                        command->files == TAKES_NAME ? "name" : "file", files[0], files[1]);
+    if (count == 0 && command->files == TAKES_MODEL)
+        exit_with_usage(command, "%s needs a scene or model file", command->name);
+    if (count == 0 && command->files == TAKES_PARTS)
+        exit_with_usage(command, "%s needs the parts to join", command->name);
+}
+
 Arguments parse_arguments(const Command *command, const Option *options, char **words)
 {
     int64_t threads = 0;
@@ -157,16 +196,21 @@ Arguments parse_arguments(const Command *command, const Option *options, char **
          .text = &root},
         {0},
     };
-    const Option shared[] = {
+    const Option for_work[] = {
         {"--threads", NULL, "N", "use N threads (default, or 0: every core)", .integer = &threads, .max = MAX_THREADS},
-        {"--help", "-h", NULL, "show this help", .flag = &help},
         {0},
     };
+    const Option for_all[] = {{"--help", "-h", NULL, "show this help", .flag = &help}, {0}};
+    const bool reads_model = command->files == TAKES_MODEL || command->files == MAY_TAKE_MODEL;
     Parser parser = {.command = command};
     add_options(&parser, options);
-    if (command->files != TAKES_PARTS)
+    if (reads_model)
         add_options(&parser, for_models);
-    add_options(&parser, shared);
+    if (reads_model || command->files == TAKES_PARTS)
+        add_options(&parser, for_work);
+    add_options(&parser, for_all);
+    if (!words)
+        list_options(&parser);
 
     char **files = words; /* they are gathered at the front, over words that have been read */
     size_t count = 0;
@@ -176,15 +220,11 @@ Arguments parse_arguments(const Command *command, const Option *options, char **
             options_ended = true;
         else if (!options_ended && word[0] == '-' && word[1])
             words += take_option(&parser, words);
-        else if (count > 0 && command->files != TAKES_PARTS)
-            exit_with_usage(command, "%s takes one file, but got \"%s\" and \"%s\"", command->name, files[0], word);
         else
             files[count++] = word;
     }
     if (help)
         exit_with_help(&parser);
-    if (count == 0 && command->files != MAY_TAKE_MODEL)
-        exit_with_usage(command, "%s needs %s", command->name,
-                        command->files == TAKES_PARTS ? "the parts to join" : "a scene or model file");
+    check_file_count(command, files, count);
     return (Arguments){count ? files[0] : NULL, (const char *const *)files, count, root, (unsigned)threads};
 }

@@ -17,7 +17,7 @@ static const RaylaneColumn plane_columns[] = {
 static const RaylaneTableLayout plane_layout = {plane_columns, 4, .required = 4};
 
 typedef struct Request {
-    double (*planes)[4]; /* with room for as many as there are words */
+    double (*planes)[4];
     size_t plane_count;
     const char *planes_path, *direction, *output;
     bool json;
@@ -40,7 +40,7 @@ static bool is_zero(const double vector[3])
 static void add_plane(void *user, const char *value)
 {
     Request *request = user;
-    double *plane = request->planes[request->plane_count++];
+    double plane[4] = {0};
     const int axis = axis_named(value[0]);
     if (axis >= 0 && value[1] == '=' && parse_numbers(value + 2, plane + 3, 1))
         plane[axis] = 1;
@@ -48,6 +48,13 @@ static void add_plane(void *user, const char *value)
         exit_with_usage(&slice_command, "--plane takes nx,ny,nz,d such as 0,0,1,2.5, or z=2.5, not \"%s\"", value);
     if (is_zero(plane))
         exit_with_usage(&slice_command, "--plane %s has a normal of zero", value);
+
+    RaylaneError error;
+    double(*planes)[4] = realloc(request->planes, (request->plane_count + 1) * sizeof plane);
+    if (!planes)
+        exit(exit_status(no_memory(&error), &error));
+    memcpy(planes[request->plane_count++], plane, sizeof plane);
+    request->planes = planes;
 }
 
 static void set_direction(const char *value, double direction[3])
@@ -161,7 +168,7 @@ static RaylaneStatus slice_scene(const Request *request, const RaylaneScene *sce
         print_warning("%s has no planes", request->planes_path);
     ProgressBar bar = {"slicing"};
     RaylaneSlice slice = request->slice;
-    slice.planes = request->planes_path ? table.values : request->planes[0];
+    slice.planes = request->planes_path ? table.values : (const double *)request->planes;
     slice.plane_count = request->planes_path ? table.rows : request->plane_count;
     slice.progress = (RaylaneProgress){show_progress, &bar};
     slice.warnings = printed_warnings;
@@ -179,15 +186,10 @@ static RaylaneStatus slice_scene(const Request *request, const RaylaneScene *sce
 
 static int run(char **words)
 {
-    size_t word_count = 0;
-    while (words[word_count])
-        word_count++;
-    RaylaneError error;
-    Request request = {calloc(word_count + 1, sizeof *request.planes)};
-    if (!request.planes)
-        return exit_status(no_memory(&error), &error);
+    Request request = {0};
     const Arguments arguments = read_request(&request, words);
 
+    RaylaneError error;
     RaylaneDocument *document = NULL;
     RaylaneStatus status = load_document(&arguments, FOR_GEOMETRY, &document, &error);
     if (status == RAYLANE_OK && request.output)
