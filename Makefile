@@ -5,13 +5,15 @@ EMBREE ?= $(abspath $(BUILD))/embree
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 CONFIGURE = cmake -S . -B $(BUILD) --log-level=WARNING $(CMAKE_FLAGS)
 COMPILE = cmake --build $(BUILD) --parallel $(JOBS)
+WITH_PYTHON = -DRAYLANE_PYTHON=ON -DPython_EXECUTABLE="$$(scripts/python -c 'import sys; print(sys.executable)')"
+PYTESTS ?= tests/cli tests/python
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all demo test bench install clean
+.PHONY: all demo test bench install wheel clean
 .NOTPARALLEL:
 
 all:
-	$(CONFIGURE) -DRAYLANE_TESTS=OFF -DRAYLANE_BENCH=OFF
+	$(CONFIGURE) -DRAYLANE_TESTS=OFF -DRAYLANE_BENCH=OFF -DRAYLANE_PYTHON=OFF
 	$(COMPILE)
 
 demo:
@@ -21,10 +23,10 @@ demo:
 
 test:
 	@scripts/require build test
-	$(CONFIGURE) -DRAYLANE_TESTS=ON -DRAYLANE_BENCH=OFF
+	$(CONFIGURE) -DRAYLANE_TESTS=ON -DRAYLANE_BENCH=OFF $(WITH_PYTHON)
 	$(COMPILE)
 	cd $(BUILD) && ctest --parallel $(JOBS) --output-on-failure
-	RAYLANE=$(abspath $(BUILD))/raylane scripts/python -m pytest -q tests/cli
+	RAYLANE=$(abspath $(BUILD))/raylane PYTHONPATH=$(abspath $(BUILD))/python scripts/python -m pytest -q -rs $(PYTESTS)
 
 # `make bench SUITE=rays SCENE=terrain` runs a part of it.
 bench:
@@ -37,5 +39,8 @@ bench:
 install: all
 	cmake --install $(BUILD) --prefix $(PREFIX)
 
+wheel:
+	@scripts/wheel $(BUILD) dist
+
 clean:
-	rm -rf $(BUILD) demo.png
+	rm -rf $(BUILD) dist demo.png

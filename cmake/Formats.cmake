@@ -1,14 +1,8 @@
-# libraylane-io: the formats, and the libraries that they stand on.
+# libraylane-io: the formats.
 # Draco has only a C++ interface.
 enable_language(CXX)
 set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
-
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(FORMATS REQUIRED IMPORTED_TARGET yaml-0.1 jansson libpng zlib libturbojpeg libwebp OpenEXR draco)
-pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
-find_package(meshoptimizer REQUIRED)
-set(format_libraries PkgConfig::FORMATS meshoptimizer::meshoptimizer ${CMAKE_DL_LIBS})
 
 file(GLOB_RECURSE io_sources CONFIGURE_DEPENDS src/io/*.c src/io/*.cpp)
 
@@ -29,11 +23,13 @@ raylane_objects(raylane-io-objects ${io_sources})
 if(assimp_name)
   target_include_directories(raylane-io-objects SYSTEM PRIVATE ${ASSIMP_INCLUDE_DIR})
 endif()
-target_link_libraries(raylane-io-objects PRIVATE ${format_libraries})
-raylane_library(raylane-io $<TARGET_OBJECTS:raylane-io-objects>)
-target_link_libraries(raylane-io-static PUBLIC raylane-static PRIVATE ${format_libraries} stdc++)
+target_link_libraries(raylane-io-objects PRIVATE raylane-dependencies)
+raylane_library(raylane-io io $<TARGET_OBJECTS:raylane-io-objects>)
+# Once installed it names plain linker flags, so that find_package has nothing more to find.
+target_link_libraries(raylane-io-static PUBLIC raylane-static
+                      PRIVATE $<BUILD_INTERFACE:raylane-dependencies> "$<INSTALL_INTERFACE:${dependency_flags}>")
 if(RAYLANE_SHARED)
-  # The shared core hides src/base, so that comes from the archive.
   set_target_properties(raylane-io PROPERTIES INSTALL_RPATH $ORIGIN)
-  target_link_libraries(raylane-io PUBLIC raylane PRIVATE raylane-static ${format_libraries} stdc++)
+  # The shared core hides src/base, so that comes from the archive.
+  target_link_libraries(raylane-io PUBLIC raylane PRIVATE raylane-static raylane-dependencies)
 endif()

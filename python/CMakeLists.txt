@@ -1,6 +1,4 @@
 # The package raylane: its Python files, and one extension for every Python from 3.11 on.
-find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
-
 file(GLOB headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/raylane/*.h)
 add_custom_command(OUTPUT bindings.c COMMAND Python::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/bind.py bindings.c ${headers}
                    DEPENDS bind.py ${headers} VERBATIM)
@@ -23,3 +21,10 @@ file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/raylane)
 foreach(file ${package_files})
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/${file} ${CMAKE_CURRENT_BINARY_DIR}/${file} SYMBOLIC)
 endforeach()
+
+if(SKBUILD)
+  install(TARGETS raylane-python DESTINATION raylane)
+  install(TARGETS raylane-cli DESTINATION raylane/bin)
+  install(PROGRAMS ${PROJECT_SOURCE_DIR}/cli/launcher.py DESTINATION ${SKBUILD_SCRIPTS_DIR} RENAME raylane)
+  raylane_install_guides(${SKBUILD_DATA_DIR}/share ${SKBUILD_DATA_DIR}/share/man)
+endif()

@@ -33,7 +33,7 @@ endif()
 
 function(raylane_test_example name expected)
   add_executable(example-${name} ${PROJECT_SOURCE_DIR}/examples/${name}.c)
-  target_link_libraries(example-${name} PRIVATE $<IF:$<BOOL:${RAYLANE_SHARED}>,raylane,raylane-static>)
+  target_link_libraries(example-${name} PRIVATE raylane::raylane)
   add_test(NAME examples/${name} COMMAND example-${name})
   set_tests_properties(examples/${name} PROPERTIES PASS_REGULAR_EXPRESSION "${expected}")
 endfunction()
