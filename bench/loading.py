@@ -1,6 +1,6 @@
-"""Races raylane_model_load against trimesh and Open3D on generated files of about 200 MB.
+"""Races raylane.read_mesh against trimesh and Open3D on generated files of about 200 MB.
 
-Usage: python -m bench.loading BUILD_FOLDER [FORMAT]
+Usage: python -m bench.loading [FORMAT]
 
 It prints rows for the table that raylane-bench starts, each against the fastest peer.
 
@@ -26,7 +26,8 @@ import numpy as np
 import open3d
 import trimesh
 
-from .library import open_library, read_model
+import raylane
+
 from .meshes import Array, Mesh
 from .turns import OURS, take_turns
 
@@ -116,8 +117,13 @@ FORMATS = {
 }
 
 
-# A reader lends a view of its own arrays, so that no side pays for a copy.
+# A peer lends a view of its own arrays, so that it pays for no copy.
 Reader = Callable[[Path], AbstractContextManager[Mesh]]
+
+
+@contextmanager
+def read_with_raylane(path: Path) -> Iterator[Mesh]:
+    yield Mesh(*raylane.read_mesh(path))
 
 
 @contextmanager
@@ -143,13 +149,12 @@ def read_with_open3d_tensor(path: Path) -> Iterator[Mesh]:
     yield Mesh(mesh.vertex.positions.numpy(), mesh.triangle.indices.numpy())
 
 
-def readers(build: Path) -> dict[str, Reader]:
-    return {
-        OURS: partial(read_model, open_library(build, "raylane-io")),
-        "trimesh": read_with_trimesh,
-        "Open3D legacy": read_with_open3d_legacy,
-        "Open3D tensor": read_with_open3d_tensor,
-    }
+READERS: dict[str, Reader] = {
+    OURS: read_with_raylane,
+    "trimesh": read_with_trimesh,
+    "Open3D legacy": read_with_open3d_legacy,
+    "Open3D tensor": read_with_open3d_tensor,
+}
 
 
 @dataclass(frozen=True)
@@ -175,8 +180,8 @@ def generate(file_format: Format, path: Path) -> Summary:
     return summarise(mesh)
 
 
-def time_reader(build: Path, name: str, path: Path) -> tuple[float, Summary]:
-    reader = readers(build)[name]
+def time_reader(name: str, path: Path) -> tuple[float, Summary]:
+    reader = READERS[name]
     # A virtual machine may hand idle memory back to its host, and then the first touch costs more than a whole load.
     np.ones(WARMED_BYTES, np.uint8)
     start = time.perf_counter()
@@ -184,27 +189,26 @@ def time_reader(build: Path, name: str, path: Path) -> tuple[float, Summary]:
         return time.perf_counter() - start, summarise(mesh)
 
 
-def time_in_new_process(build: Path, name: str, path: Path) -> tuple[float, Summary]:
+def time_in_new_process(name: str, path: Path) -> tuple[float, Summary]:
     """In a shared process, a reader that inherits another's freed heap skips the page faults that a user pays."""
     context = multiprocessing.get_context("forkserver")
     context.set_forkserver_preload(["open3d", "trimesh"])
     with ProcessPoolExecutor(1, context) as process:
-        return process.submit(time_reader, build, name, path).result()
+        return process.submit(time_reader, name, path).result()
 
 
-def race(build: Path, path: Path, expected: Summary) -> dict[str, float]:
+def race(path: Path, expected: Summary) -> dict[str, float]:
     def time_and_check(name: str) -> float:
-        seconds, found = time_in_new_process(build, name, path)
+        seconds, found = time_in_new_process(name, path)
         if not found.agrees_with(expected):
             sys.exit(f"{path.name}: {name} read {found}, but the file holds {expected}")
         return seconds
 
-    return take_turns({name: partial(time_and_check, name) for name in readers(build)}, ROUNDS)
+    return take_turns({name: partial(time_and_check, name) for name in READERS}, ROUNDS)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Race Raylane's model readers against trimesh and Open3D.")
-    parser.add_argument("build", type=Path, help="the folder that holds the shared libraylane-io")
     parser.add_argument("format", nargs="?", choices=FORMATS, help="run only this one")
     arguments = parser.parse_args()
 
@@ -212,7 +216,7 @@ def main() -> None:
     for name in [arguments.format] if arguments.format else FORMATS:
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, f"{name}.{FORMATS[name].extension}")
-            seconds = race(arguments.build, path, generate(FORMATS[name], path))
+            seconds = race(path, generate(FORMATS[name], path))
         print(f"# {name}:", "; ".join(f"{reader} {value:.3f} s" for reader, value in seconds.items()))
         ours, *peers = (1000 * value for value in seconds.values())
         work, threads = "binary" if name.endswith("binary") else "text", len(os.sched_getaffinity(0))

@@ -2,6 +2,8 @@
 
 import sys
 from dataclasses import dataclass, field
+from importlib.metadata import version
+from pathlib import Path
 
 
 @dataclass
@@ -17,6 +19,20 @@ class Table:
 
 def note(words: str) -> None:
     print(words, file=sys.stderr, flush=True)
+
+
+def versions(*packages: str) -> str:
+    return ", ".join(f"{name} {version(name.lower())}" for name in packages)
+
+
+def publish(report: str, path: Path) -> None:
+    print(report)
+    path.write_text(report)
+    note(f"The tables are in {path}.")
+
+
+def milliseconds(seconds: float) -> str:
+    return f"{1000 * seconds:.{1 if seconds >= 1e-3 else 3}f}"
 
 
 def against_target(figure: str, met: bool) -> str:

@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy as np
 
+import raylane
+
 from ..meshes import Array
 from .race import Entrants, Race, same_lengths, tensor
-from .raylane_side import Fields
 from .subjects import Subject
 
 SCATTERED_RAYS = 100_000
@@ -24,19 +25,19 @@ def nearest_and_farthest(offsets: Array, t: Array) -> Array:
     return ends
 
 
-def same_hits(subject: Subject, ours: Fields, theirs: Any) -> Array:
+def same_hits(subject: Subject, ours: raylane.AllHits, theirs: Any) -> Array:
     their_offsets = theirs["ray_splits"].numpy()
-    our_ends = nearest_and_farthest(ours["offsets"], ours["t"])
+    our_ends = nearest_and_farthest(ours.offsets, ours.t)
     their_ends = nearest_and_farthest(their_offsets, theirs["t_hit"].numpy())
     # Where faces lie on each other, as in the rooms, Open3D's count hangs on its rounding.
-    same_count = (np.diff(ours["offsets"]) == np.diff(their_offsets)) | bool(subject.recipe.indoors)
+    same_count = (np.diff(ours.offsets) == np.diff(their_offsets)) | bool(subject.recipe.indoors)
     return np.asarray(same_lengths(subject, our_ends, their_ends).all(axis=0) & same_count)
 
 
 def race_rays(entrants: Entrants, kind: str, rays: Array) -> Race:
     return Race(
         f"All hits, {kind}",
-        partial(entrants.raylane.cast_all, rays, FIELDS),
+        lambda threads: entrants.scene.cast_all(rays[..., :3], rays[..., 3:], fields=FIELDS, threads=threads),
         "Open3D",
         [partial(entrants.open3d.list_intersections, tensor(rays))],
         partial(same_hits, entrants.subject),

@@ -44,7 +44,10 @@ def layer_races(entrants: Entrants) -> Iterator[Race]:
     bottom, top = subject.bounds[:, 2]
     thickness = (top - bottom) / LAYERS
     heights = bottom + (np.arange(LAYERS) + 0.5) * thickness
-    ours = partial(entrants.raylane.slice, heights)
+    planes = np.array([(0, 0, 1, height) for height in heights])
+
+    def ours(threads: int) -> Any:
+        return entrants.scene.slice(planes, threads=threads).perimeters
 
     mesh = trimesh.Trimesh(vertices, triangles, process=False)
     yield Race(

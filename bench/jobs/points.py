@@ -5,6 +5,8 @@ from functools import partial
 
 import numpy as np
 
+import raylane
+
 from ..meshes import Array
 from .race import Entrants, Race, same_lengths, tensor
 
@@ -15,7 +17,9 @@ DISTANCE_TARGET, INSIDE_TARGET = 5, 2
 
 def race_points(entrants: Entrants, kind: str, points: Array) -> Iterator[Race]:
     subject, peer, their_points = entrants.subject, entrants.open3d, tensor(points)
-    nearest = partial(entrants.raylane.nearest, points)
+
+    def nearest(fields: tuple[str, ...], threads: int) -> raylane.Nearest:
+        return entrants.scene.closest_point(points, fields=fields, threads=threads)
 
     def distances(closest: Array) -> Array:
         """A point may have several closest points, but only one distance."""
@@ -26,7 +30,7 @@ def race_points(entrants: Entrants, kind: str, points: Array) -> Iterator[Race]:
         partial(nearest, CLOSEST_FIELDS),
         "Open3D",
         [partial(peer.compute_closest_points, their_points)],
-        lambda ours, theirs: same_lengths(subject, distances(ours["position"]), distances(theirs["points"].numpy())),
+        lambda ours, theirs: same_lengths(subject, distances(ours.position), distances(theirs["points"].numpy())),
         DISTANCE_TARGET,
     )
     if not subject.recipe.is_closed:
@@ -36,7 +40,7 @@ def race_points(entrants: Entrants, kind: str, points: Array) -> Iterator[Race]:
             partial(nearest, ("signed_distance",)),
             "Open3D",
             [partial(peer.compute_signed_distance, their_points)],
-            lambda ours, theirs: same_lengths(subject, abs(ours["signed_distance"]), abs(theirs.numpy())),
+            lambda ours, theirs: same_lengths(subject, abs(ours.signed_distance), abs(theirs.numpy())),
             DISTANCE_TARGET,
         )
         return
@@ -45,7 +49,7 @@ def race_points(entrants: Entrants, kind: str, points: Array) -> Iterator[Race]:
         partial(nearest, ("signed_distance",)),
         "Open3D",
         [partial(peer.compute_signed_distance, their_points)],
-        lambda ours, theirs: same_lengths(subject, ours["signed_distance"], theirs.numpy()),
+        lambda ours, theirs: same_lengths(subject, ours.signed_distance, theirs.numpy()),
         DISTANCE_TARGET,
     )
     yield Race(
@@ -53,7 +57,7 @@ def race_points(entrants: Entrants, kind: str, points: Array) -> Iterator[Race]:
         partial(nearest, ("inside",)),
         "Open3D",
         [partial(peer.compute_occupancy, their_points)],
-        lambda ours, theirs: ours["inside"] == theirs.numpy(),
+        lambda ours, theirs: ours.inside == theirs.numpy(),
         INSIDE_TARGET,
     )
 

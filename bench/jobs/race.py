@@ -10,9 +10,10 @@ from typing import Any
 import numpy as np
 import open3d
 
+import raylane
+
 from ..meshes import Array
 from ..turns import OURS, take_turns
-from .raylane_side import Raylane
 from .subjects import Subject
 
 ROUNDS = 5
@@ -28,14 +29,14 @@ class Entrants:
     """One subject, built by both engines."""
 
     subject: Subject
-    raylane: Raylane
+    scene: raylane.Scene
     open3d: Any
 
 
-def open3d_scene(subject: Subject) -> Any:
-    scene = open3d.t.geometry.RaycastingScene()
-    scene.add_triangles(tensor(subject.mesh.vertices), tensor(subject.mesh.triangles))
-    return scene
+def enter(subject: Subject) -> Entrants:
+    peer = open3d.t.geometry.RaycastingScene()
+    peer.add_triangles(tensor(subject.mesh.vertices), tensor(subject.mesh.triangles))
+    return Entrants(subject, subject.scene(), peer)
 
 
 def tensor(array: Array) -> Any:
@@ -50,6 +51,7 @@ class Race:
     set_ups: list[Side]  # of the peer, whose quickest counts; all but the first differ only on several threads
     agreement: Callable[[Any, Any], Array]  # from our result and the peer's, whether each item is the same
     target: float | None = None
+    calls: int = 1  # in a timing, for work that is too brief to time once
 
 
 def same_lengths(subject: Subject, ours: Array, theirs: Array) -> Array:
@@ -64,11 +66,13 @@ def check_agreement(race: Race, subject: Subject, threads: int) -> None:
         sys.exit(f"{subject.name}, {race.work}: {race.peer} disagrees on {share:.2%} of the answers")
 
 
-def time_side(side: Side, threads: int) -> float:
+def time_side(side: Side, threads: int, calls: int) -> float:
     time.sleep(PAUSE)
     start = time.perf_counter()
+    for _ in range(calls - 1):
+        side(threads)
     result = side(threads)
-    seconds = time.perf_counter() - start
+    seconds = (time.perf_counter() - start) / calls
     del result
     return seconds
 
@@ -77,5 +81,5 @@ def time_race(race: Race, threads: int) -> tuple[float, float]:
     """Our seconds, and the peer's."""
     set_ups = race.set_ups if threads > 1 else race.set_ups[:1]
     sides = {OURS: race.ours} | {f"{race.peer} {i}": side for i, side in enumerate(set_ups)}
-    seconds = take_turns({name: partial(time_side, side, threads) for name, side in sides.items()}, ROUNDS)
+    seconds = take_turns({name: partial(time_side, side, threads, race.calls) for name, side in sides.items()}, ROUNDS)
     return seconds.pop(OURS), min(seconds.values())

@@ -7,6 +7,9 @@ from typing import Any
 import numpy as np
 import open3d
 
+import raylane
+
+from ..meshes import Array
 from .race import Entrants, Race, same_lengths, tensor
 from .subjects import intrinsics
 
@@ -17,10 +20,15 @@ DEPTH_TARGET, SCAN_TARGET = 5, 3
 
 
 def race_sensor(
-    entrants: Entrants, work: str, scan: Callable[[int], Any], make_rays: Callable[[], Any], target: float
+    entrants: Entrants, work: str, sensor: raylane.Sensor, pose: Array, make_rays: Callable[[], Any], target: float
 ) -> Iterator[Race]:
     """The second race spares Open3D the making of rays, as if the sensor never moved."""
     rays, cast = make_rays(), entrants.open3d.cast_rays
+    distance = "range" if sensor.is_lidar else "depth"
+
+    def scan(threads: int) -> Any:
+        fields = distance, "object", "primitive"
+        return getattr(entrants.scene.scan(sensor, pose, fields=fields, threads=threads), distance).ravel()
 
     def agreement(ours: Any, theirs: Any) -> Any:
         return same_lengths(entrants.subject, ours, theirs["t_hit"].numpy().ravel())
@@ -34,8 +42,8 @@ def depth_races(entrants: Entrants) -> Iterator[Race]:
     # Open3D puts the first pixel's centre at (0.5, 0.5).
     camera = tensor(matrix + [[0, 0, 0.5], [0, 0, 0.5], [0, 0, 0]]), tensor(np.linalg.inv(pose)), WIDTH, HEIGHT
     make_rays = partial(open3d.t.geometry.RaycastingScene.create_rays_pinhole, *camera)
-    with entrants.raylane.depth_camera(matrix, WIDTH, HEIGHT) as scan:
-        yield from race_sensor(entrants, "Depth image", partial(scan, pose), make_rays, DEPTH_TARGET)
+    sensor = raylane.Sensor.camera(matrix, WIDTH, HEIGHT)
+    yield from race_sensor(entrants, "Depth image", sensor, pose, make_rays, DEPTH_TARGET)
 
 
 def scan_races(entrants: Entrants) -> Iterator[Race]:
@@ -46,5 +54,5 @@ def scan_races(entrants: Entrants) -> Iterator[Race]:
     beams = np.stack([*directions, np.ones_like(azimuth)], axis=-1, dtype=np.float32).reshape(-1, 4)
     posing = np.zeros((4, 6), np.float32)
     posing[3, :3], posing[:3, 3:] = pose[:3, 3], pose[:3, :3].T
-    with entrants.raylane.lidar(ELEVATIONS, COLUMNS) as scan:
-        yield from race_sensor(entrants, "LiDAR scan", partial(scan, pose), lambda: tensor(beams @ posing), SCAN_TARGET)
+    sensor = raylane.Sensor({"lidar": {"elevations": ELEVATIONS, "columns": COLUMNS}})
+    yield from race_sensor(entrants, "LiDAR scan", sensor, pose, lambda: tensor(beams @ posing), SCAN_TARGET)

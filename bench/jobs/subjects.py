@@ -8,7 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
-from ..library import open_library, read_model
+import raylane
+
 from ..meshes import Array, Mesh, Triple, joined, rippled_ring
 from ..report import note
 
@@ -64,6 +65,11 @@ class Subject:
     def diagonal(self) -> float:
         return float(np.linalg.norm(self.bounds[1] - self.bounds[0]))
 
+    def scene(self) -> raylane.Scene:
+        scene = raylane.Scene()
+        scene.add_mesh(self.mesh.vertices, self.mesh.triangles)
+        return scene
+
     def uniform_points(self, count: int) -> Array:
         low, high = self.bounds
         return np.random.default_rng(1).uniform(low, high, (count, 3)).astype(np.float32)
@@ -116,11 +122,10 @@ def intrinsics(width: int, height: int) -> Array:
 
 
 def narrowed(mesh: Mesh) -> Mesh:
-    """Open3D refuses the type that arrays from ctypes carry, which a plain copy would keep."""
-    return Mesh(mesh.vertices.astype(np.float32), mesh.triangles.astype(np.int64).astype(np.uint32, order="C"))
+    return Mesh(mesh.vertices.astype(np.float32), mesh.triangles.astype(np.uint32, order="C"))
 
 
-def make_subject(name: str, build: Path) -> Subject | None:
+def make_subject(name: str) -> Subject | None:
     recipe = RECIPES[name]
     if callable(recipe.source):
         return Subject(name, recipe, narrowed(recipe.source()))
@@ -128,5 +133,8 @@ def make_subject(name: str, build: Path) -> Subject | None:
     if not path.exists():
         note(f"Skipping {name}: RAYLANE_TEST_DATA lacks meshes/{recipe.source}.")
         return None
-    with read_model(open_library(build, "raylane-io"), path) as mesh:
-        return Subject(name, recipe, narrowed(mesh))
+    return Subject(name, recipe, narrowed(Mesh(*raylane.read_mesh(path))))
+
+
+def make_subjects(names: list[str]) -> list[Subject]:
+    return [subject for name in names if (subject := make_subject(name))]
