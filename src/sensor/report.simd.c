@@ -27,12 +27,20 @@ SIMD_INLINE unsigned measure(const Scanning *scanning, Stretch row, const Sheet 
     return returns - bit_count(last >> ((row.count - 1) % PACK + 1));
 }
 
+/* The end of a row that does not fill its last pack. Each item has `width` numbers. */
+static __attribute__((noinline, cold)) void write_last(void *to, Stretch row, unsigned i, const Doubles *values,
+                                                       unsigned width)
+{
+    for (unsigned lane = 0; i + lane < row.count; lane++)
+        for (unsigned axis = 0; axis < width; axis++)
+            store_number(to, width * (row.first + i + lane) + axis, values[axis][lane], row.precision);
+}
+
 SIMD_INLINE void write_numbers(void *to, Stretch row, unsigned i, Doubles values)
 {
     const Narrow narrowed = doubles_narrow(values);
     if (i + PACK > row.count)
-        for (unsigned lane = 0; i + lane < row.count; lane++)
-            store_number(to, row.first + i + lane, values[lane], row.precision);
+        write_last(to, row, i, (Doubles[]){values}, 1);
     else if (row.precision == RAYLANE_FLOAT32)
         memcpy((char *)to + (row.first + i) * sizeof(float), &narrowed, sizeof narrowed);
     else
@@ -44,9 +52,13 @@ SIMD_INLINE void write_vectors(void *to, Stretch row, unsigned i, Doubles t, Pac
 {
     vectors = pack3_select(doubles_lt(t, doubles(INFINITY)), pack3_add(vectors, pack3_of(vec3(0, 0, 0))),
                            pack3_of(vec3(NAN, NAN, NAN)));
+    if (i + PACK > row.count) {
+        write_last(to, row, i, (Doubles[]){vectors.x, vectors.y, vectors.z}, 3);
+        return;
+    }
 #pragma GCC unroll 8
     for (unsigned lane = 0; lane < PACK; lane++)
-        for (int axis = 0; axis < 3 && i + lane < row.count; axis++)
+        for (int axis = 0; axis < 3; axis++)
             store_number(to, 3 * (row.first + i + lane) + axis, vectors.at[axis][lane], row.precision);
 }
 

@@ -110,6 +110,12 @@ SIMD_INLINE uint64_t step_blocks(const Batch *batch, const Flight *flight, bool 
     return seen | (uint64_t)sight_triangles(older, has_exemptions, &sightings[count]) << count;
 }
 
+SIMD_INLINE void accept_sightings(Batch *batch, Sighting *sightings, uint64_t seen, Query query)
+{
+    while (seen)
+        accept(batch, &sightings[take_berth(&seen)], query, batch->key_offset);
+}
+
 /* Prefetching pays only once a tree outgrows the cache. */
 #define PREFETCH_ABOVE ((size_t)24 << 20)
 
@@ -130,9 +136,13 @@ SIMD_INLINE void step_all(Batch *batch, const Flight *flight, Query query)
     const bool prefetches = batch->world->tree_bytes > (query == QUERY_ALL ? PREFETCH_ALL_ABOVE : PREFETCH_ABOVE);
     Sighting sightings[FLIGHT];
     uint64_t seen = step_blocks(batch, flight, prefetches, sightings);
-    step_nodes(flight, query == QUERY_CLOSEST, prefetches, batch->key_offset);
-    while (seen)
-        accept(batch, &sightings[take_berth(&seen)], query, batch->key_offset);
+    if (query == QUERY_CLOSEST) {
+        step_nodes(flight, true, prefetches, batch->key_offset);
+        accept_sightings(batch, sightings, seen, QUERY_CLOSEST);
+    } else {
+        step_nodes(flight, false, prefetches, batch->key_offset);
+        accept_sightings(batch, sightings, seen, query);
+    }
 }
 
 /* Notes what an ended ray has found in the sole mesh. */
@@ -158,8 +168,9 @@ SIMD_INLINE void tend_objects(Batch *batch, Flight *flight, Stops stops)
 }
 
 /* Flies the batch's pending rays. */
-SIMD_INLINE void fly(Batch *batch, Query query)
+SIMD_INLINE void fly(Batch *batch)
 {
+    const Query query = batch->query;
     const bool is_in_mesh = batch->world->sole_mesh >= 0;
     Flight flight;
     Gate gate;

@@ -101,7 +101,8 @@ SIMD_INLINE void clear_as(Column to, int width, size_t first_item, uint32_t coun
                 write_number(first + item * to.stride + i * size, NAN, is_float);
 }
 
-static void clear(const Batch *batch, void *field, int width, size_t first_item, uint32_t count)
+static __attribute__((noinline)) void clear(const Batch *batch, void *field, int width, size_t first_item,
+                                            uint32_t count)
 {
     const RaylanePrecision precision = batch->chunk->rays->precision;
     const Column to = column(batch->chunk->hits, field, width * precision_size(precision));

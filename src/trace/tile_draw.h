@@ -195,10 +195,10 @@ SIMD_INLINE Imprint imprint_on(const Stamp *stamp, bool has_starts, const Group 
 }
 
 /* For all hits. Nothing hides anything, so `assured` stays at the end of the range. */
-SIMD_INLINE void enqueue_group(const Stamp *stamp, bool has_starts, const Tile *tile, int index)
+SIMD_INLINE void enqueue_group(const Stamp *stamp, const Tile *tile, int index)
 {
     const Group *group = &tile->groups[index];
-    const Imprint imprint = imprint_on(stamp, has_starts, group);
+    const Imprint imprint = imprint_on(stamp, true, group);
     const uint32_t packs[2] = {pack_of(tile->patch, index, 0), pack_of(tile->patch, index, 1)};
     const unsigned pending = tile->batch->pending[packs[0]] | (unsigned)tile->batch->pending[packs[1]] << PACK;
     for (unsigned lanes = pending & mask_bits(floats_le_among(imprint.possible, group->assured, imprint.most)); lanes;
@@ -225,11 +225,8 @@ SIMD_INLINE void stamp_group(const Stamp *stamp, bool has_starts, Group *group)
     group->assured = floats_max_among(sure, least, group->assured);
 }
 
-/* Each walk is compiled for constant values of these. */
-typedef struct Manner {
-    bool is_central, has_starts; /* as in the tile */
-    bool wants_all;              /* every hit, and not the nearest */
-} Manner;
+/* What is done with the groups that a triangle touches. */
+typedef enum Manner { STAMP_FROM_ORIGIN, STAMP_FROM_STARTS, ENQUEUE_ALL } Manner;
 
 /* Returns the number of groups stamped. */
 SIMD_INLINE unsigned draw_triangles(const Block *block, const Drawing *drawing, unsigned lanes, Manner manner,
@@ -249,10 +246,10 @@ SIMD_INLINE unsigned draw_triangles(const Block *block, const Drawing *drawing, 
     for (unsigned i = 0; i < count; i++) {
         const Stamp stamp = make_stamp(block, drawing, touches[i].lane);
         for (unsigned groups = touches[i].groups; groups; groups &= groups - 1)
-            if (manner.wants_all)
-                enqueue_group(&stamp, manner.has_starts, tile, (int)lowest_bit(groups));
+            if (manner == ENQUEUE_ALL)
+                enqueue_group(&stamp, tile, (int)lowest_bit(groups));
             else
-                stamp_group(&stamp, manner.has_starts, &tile->groups[lowest_bit(groups)]);
+                stamp_group(&stamp, manner == STAMP_FROM_STARTS, &tile->groups[lowest_bit(groups)]);
     }
     return stamped;
 }
@@ -271,17 +268,21 @@ typedef struct Effort {
     bool is_shared;   /* by many of the tile's rays, each of which would otherwise visit the block */
 } Effort;
 
-SIMD_INLINE Effort draw_block(const Block *block, Floats least_assured, Manner manner, Tile *tile)
+SIMD_INLINE Effort draw_block(const Block *block, Floats least_assured, bool is_central, Manner manner, Tile *tile)
 {
     Drawing drawing;
     drawing.large = 0;
-    set_up_half(block, tile, 0, manner.is_central, &drawing);
-    set_up_half(block, tile, 1, manner.is_central, &drawing);
+    set_up_half(block, tile, 0, is_central, &drawing);
+    set_up_half(block, tile, 1, is_central, &drawing);
     const unsigned doubtful =
         mask_bits(ints_eq((Ints)drawing.turn, ints(0)) & floats_le(block->axes[0][0], block->axes[0][0]));
     unsigned stamped = 0;
     for (unsigned lanes = UINT32_MAX;; lanes = doubtful) {
-        stamped += draw_triangles(block, &drawing, lanes & cull_to_tile(tile, &drawing, least_assured), manner, tile);
+        const unsigned visible = lanes & cull_to_tile(tile, &drawing, least_assured);
+        stamped += is_central && manner == STAMP_FROM_ORIGIN
+                       ? draw_triangles(block, &drawing, visible, STAMP_FROM_ORIGIN, tile)
+                   : manner == STAMP_FROM_STARTS ? draw_triangles(block, &drawing, visible, STAMP_FROM_STARTS, tile)
+                                                 : draw_triangles(block, &drawing, visible, ENQUEUE_ALL, tile);
         if (!UNLIKELY(doubtful) || lanes == doubtful)
             return (Effort){stamped, drawing.large != 0};
         turn_over(&drawing);

@@ -26,12 +26,15 @@ SIMD_INLINE Floats limit_of(Floats least_assured, bool is_central)
     return floats_max(z * (1 + BOX_PADDING), floats(0));
 }
 
-SIMD_INLINE bool walk(const Tree *tree, Tile *tile, int32_t *floor, ptrdiff_t key_offset, Manner manner)
+SIMD_INLINE bool walk(const Tree *tree, Tile *tile, int32_t *stack, ptrdiff_t key_offset, bool is_central)
 {
+    const Manner manner = tile->batch->query == QUERY_ALL   ? ENQUEUE_ALL
+                          : is_central && !tile->has_starts ? STAMP_FROM_ORIGIN
+                                                            : STAMP_FROM_STARTS;
     const Frustum frustum = make_frustum(tile);
-    Floats least_assured = review_groups(tile), limit = limit_of(least_assured, manner.is_central);
-    int32_t *top = floor + 1;
-    floor[0] = (int32_t)REF_END;
+    Floats least_assured = review_groups(tile), limit = limit_of(least_assured, is_central);
+    int32_t *top = stack + 1;
+    stack[0] = (int32_t)REF_END;
     unsigned cost = 0;
     for (Ref at = 0; at != REF_END; at = (Ref) * --top) {
         if (!(at & REF_BLOCK)) {
@@ -40,14 +43,14 @@ SIMD_INLINE bool walk(const Tree *tree, Tile *tile, int32_t *floor, ptrdiff_t ke
             continue;
         }
         prefetch_child(tree->rows, (Ref)top[-1]);
-        const Effort effort = draw_block(block_at(tree->rows, at), least_assured, manner, tile);
+        const Effort effort = draw_block(block_at(tree->rows, at), least_assured, is_central, manner, tile);
         cost += (BLOCK_COST + STAMP_COST * effort.stamped) / (effort.is_shared ? SHARED_DISCOUNT : 1);
         if (cost > BUDGET)
             return false;
-        if (effort.stamped && !manner.wants_all) {
+        if (effort.stamped && manner != ENQUEUE_ALL) {
             least_assured = review_groups(tile);
-            limit = limit_of(least_assured, manner.is_central);
-            top = prune_stack(floor, top, key_offset, limit);
+            limit = limit_of(least_assured, is_central);
+            top = prune_stack(stack, top, key_offset, limit);
         }
     }
     return true;
@@ -55,10 +58,5 @@ SIMD_INLINE bool walk(const Tree *tree, Tile *tile, int32_t *floor, ptrdiff_t ke
 
 bool rl_draw_tree(const Tree *tree, Tile *tile, int32_t *stack, ptrdiff_t key_offset)
 {
-    if (tile->batch->query == QUERY_ALL)
-        return walk(tree, tile, stack, key_offset, (Manner){tile->is_central, true, .wants_all = true});
-    if (!tile->is_central)
-        return walk(tree, tile, stack, key_offset, (Manner){.has_starts = true});
-    return tile->has_starts ? walk(tree, tile, stack, key_offset, (Manner){.is_central = true, .has_starts = true})
-                            : walk(tree, tile, stack, key_offset, (Manner){.is_central = true});
+    return tile->is_central ? walk(tree, tile, stack, key_offset, true) : walk(tree, tile, stack, key_offset, false);
 }

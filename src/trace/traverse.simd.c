@@ -29,16 +29,6 @@ static void collect_any(Batch *batch)
         ((NarrowInts *)batch->object)[pack] &= batch->findings[pack].triangle >> 31;
 }
 
-static void fly_for_query(Batch *batch)
-{
-    if (batch->query == QUERY_CLOSEST)
-        fly(batch, QUERY_CLOSEST);
-    else if (batch->query == QUERY_ANY)
-        fly(batch, QUERY_ANY);
-    else
-        fly(batch, QUERY_ALL);
-}
-
 void rl_traverse(Batch *batch)
 {
     const int32_t mesh = batch->world->sole_mesh;
@@ -48,7 +38,7 @@ void rl_traverse(Batch *batch)
     open_findings(batch);
     if ((batch->query != QUERY_ALL || mesh >= 0) && batch->pack_count >= 2 * LANES)
         rl_trace_tiles(batch);
-    fly_for_query(batch);
+    fly(batch);
     if (mesh >= 0 && batch->query == QUERY_CLOSEST)
         collect_closest(batch, mesh);
     else if (mesh >= 0 && batch->query == QUERY_ANY)
