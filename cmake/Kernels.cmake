@@ -30,3 +30,31 @@ foreach(isa ${isa_names})
   target_compile_options(raylane-${isa}-objects PRIVATE ${${isa}_flags})
   list(APPEND core_objects $<TARGET_OBJECTS:raylane-${isa}-objects>)
 endforeach()
+
+# On x86-64 the library holds three copies of every kernel, so GCC's release build spends bytes only where they buy
+# speed. None of this changes a result.
+if("avx2" IN_LIST isa_names AND CMAKE_C_COMPILER_ID STREQUAL "GNU" AND NOT RAYLANE_SANITIZE)
+  set(release "$<CONFIG:Release>")
+  foreach(part core ${isa_names})
+    # The last flag is for clang's tools, which read these command lines too.
+    target_compile_options(raylane-${part}-objects PRIVATE
+      "$<${release}:-O2;-falign-jumps=1;-fno-asynchronous-unwind-tables;-Wno-ignored-optimization-argument>")
+  endforeach()
+
+  # Of all that -O3 adds, most kernels gain only from the unrolling of short loops, as over three axes.
+  foreach(isa avx2 avx512)
+    target_compile_options(raylane-${isa}-objects PRIVATE "$<${release}:-fpeel-loops>")
+  endforeach()
+
+  # These are measurably faster with the rest of it.
+  set(eager "measure/(crossings|inside|points|solid_angle|section/.*)" "render/(bitmap|coat|finish|paint|sky|tile|wave)"
+            "sensor/report" "shapes/field/evaluate" "trace/(chunk|order_hits|plane_stream|record|settle)")
+  list(JOIN eager "|" eager)
+  set(eager_sources ${core_sources} ${kernel_sources})
+  list(FILTER eager_sources INCLUDE REGEX "/src/(${eager})(\\.simd)?\\.c$")
+  set(not_baseline "$<NOT:$<STREQUAL:$<TARGET_PROPERTY:NAME>,raylane-baseline-objects>>")
+  set_source_files_properties(${eager_sources} PROPERTIES COMPILE_OPTIONS "$<$<AND:${release},${not_baseline}>:-O3>")
+
+  # The baseline serves only processors without AVX2, so there the compiler decides what to inline.
+  target_compile_options(raylane-baseline-objects PRIVATE "$<${release}:-DSIMD_COMPACT;-falign-functions=1;-falign-loops=1>")
+endif()

@@ -13,7 +13,12 @@
 #include <stdint.h>
 #include <string.h>
 
+/* A build defines SIMD_COMPACT for kernels whose size counts for more than the last of their speed. */
+#if defined(SIMD_COMPACT)
+#define SIMD_INLINE static inline
+#else
 #define SIMD_INLINE static inline __attribute__((always_inline))
+#endif
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 
 #if defined(SIMD_AVX512)
