@@ -17,7 +17,7 @@ from ..turns import OURS, take_turns
 
 ROUNDS = 3
 TARGET = 1.7
-PICTURES = [((320, 180), 32), ((640, 360), 64)]  # sizes and samples
+PICTURES = [((320, 180), 32), ((640, 360), 32)]  # sizes and samples
 
 
 def connect(stack: ExitStack, workers: int) -> Client:
