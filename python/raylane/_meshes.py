@@ -1,12 +1,14 @@
 """Vertices and faces, from arrays, from other libraries' meshes, and from files."""
 
+from types import SimpleNamespace
 from typing import Any
+from weakref import finalize
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _native
-from ._convert import Array, PathLike, as_array, copied, path_bytes
+from ._convert import Array, PathLike, as_array, path_bytes
 
 
 def mesh_arrays(mesh: Any) -> tuple[Any, Any]:
@@ -47,12 +49,22 @@ def mesh_record(vertices: ArrayLike, faces: ArrayLike | None) -> Any:
     return _native.Mesh(**members, triangles=np.ascontiguousarray(indices, np.uint32), triangle_count=len(indices))
 
 
+class _Model:
+    def __init__(self, path: PathLike) -> None:
+        self.record = _native.Model()
+        finalize(self, _native.model_free, self.record).atexit = False
+        _native.model_load(path_bytes(path), _native.ModelOptions(geometry_only=True), self.record)
+
+    def rows(self, address: int, count: int, dtype: Any) -> Array:
+        """A view of its memory, which keeps it alive."""
+        interface = {"version": 3, "data": (address, False), "shape": (count, 3), "typestr": np.dtype(dtype).str}
+        return np.asarray(SimpleNamespace(__array_interface__=interface, owner=self))
+
+
 def read_mesh(path: PathLike) -> tuple[Array, Array]:
     """The vertices, in float64, and the triangles of an OBJ, PLY or STL file, in the file's order."""
-    model = _native.Model()
-    try:
-        _native.model_load(path_bytes(path), _native.ModelOptions(geometry_only=True), model)
-        vertices = copied(model.vertices, np.float64, model.vertex_count, 3)
-        return vertices, copied(model.triangles, np.uint32, model.triangle_count, 3)
-    finally:
-        _native.model_free(model)
+    model = _Model(path)
+    record = model.record
+    return model.rows(record.vertices, record.vertex_count, np.float64), model.rows(
+        record.triangles, record.triangle_count, np.uint32
+    )

@@ -1,6 +1,5 @@
 """The scene, with the jobs that stand on its queries: sections, scans and pictures."""
 
-import os
 from collections.abc import Iterable
 from typing import Any, Unpack
 
@@ -8,13 +7,13 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
 from . import _native
-from ._convert import Axis, PathLike, Progress, as_array, axis, doubles, path_bytes, transforms, warn
+from ._convert import Axis, PathLike, Progress, as_array, axis, doubles, path_bytes, warn
 from ._picture import Picture
 from ._queries import Queries, warn_of_stalls
 from ._render import RenderOptions, render
 from ._results import Fields
 from ._sections import Sections
-from ._sensors import Scan, SensorLike, as_sensor, load_poses, warn_of_zeros
+from ._sensors import Scan, SensorLike, as_paths, as_poses, as_sensor, chosen_frames, warn_of_zeros
 
 
 def _precision(dtype: DTypeLike | None, poses: Any, in_world: bool) -> bool:
@@ -108,13 +107,8 @@ class Scene(Queries):
     ) -> None:
         """Scans from (N, 4, 4) poses or a trajectory file into numbered files, as `raylane scan --poses` does."""
         ready = as_sensor(sensor)
-        matrices = transforms(load_poses(poses) if isinstance(poses, str | bytes | os.PathLike) else poses, "poses", -1)
-        frames = range(len(matrices)) if frames is None else frames
-        if frames.step < 0 or (frames and not 0 <= frames[0] <= frames[-1] < len(matrices)):
-            raise ValueError(f"frames must run upward within the {len(matrices)} poses, unlike {frames}")
-        names = [
-            path_bytes(name) for name in ([outputs] if isinstance(outputs, str | bytes | os.PathLike) else outputs)
-        ]
+        matrices, names = as_poses(poses), [path_bytes(name) for name in as_paths(outputs)]
+        frames = chosen_frames(frames, len(matrices))
         if not frames:
             return
         recording = _native.Recording(

@@ -1,6 +1,7 @@
 """Depth cameras and LiDARs, their poses, and what they see."""
 
-from collections.abc import Mapping
+import os
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -182,3 +183,18 @@ def load_poses(path: PathLike) -> Array:
         return poses
     finally:
         _native.trajectory_free(trajectory)
+
+
+def as_poses(poses: PathLike | ArrayLike) -> Array:
+    """As (N, 3, 4)."""
+    return transforms(load_poses(poses) if isinstance(poses, str | bytes | os.PathLike) else poses, "poses", -1)
+
+
+def chosen_frames(frames: range | None, count: int) -> range:
+    if frames is not None and (frames.step < 0 or (frames and not 0 <= frames[0] <= frames[-1] < count)):
+        raise ValueError(f"frames must run upward within the {count} poses, unlike {frames}")
+    return range(count) if frames is None else frames
+
+
+def as_paths(paths: PathLike | Iterable[PathLike]) -> list[PathLike]:
+    return [paths] if isinstance(paths, str | bytes | os.PathLike) else list(paths)

@@ -22,14 +22,14 @@ except ImportError as error:
 
 from . import _dask_tasks as tasks
 from . import _native
-from ._convert import Array, PathLike, Progress, names, transforms
+from ._convert import PathLike, Progress, names
 from ._dask_arrays import Lazy, lazy_arguments, map_chunks, split_fields, without_items
 from ._dask_copies import send
 from ._picture import Picture, merge
 from ._render import RenderOptions
 from ._results import Fields, Hits, Nearest
 from ._scene import Scene, _precision
-from ._sensors import Scan, SensorLike, as_sensor, load_poses
+from ._sensors import Scan, SensorLike, as_paths, as_poses, as_sensor, chosen_frames
 
 __all__ = ["Lazy", "RemoteScene"]
 
@@ -37,10 +37,6 @@ _TASKS_FOR_EACH_THREAD = 4  # so that none waits long for the last
 _PIXELS_IN_A_TASK = 1 << 22
 
 _ARRAYS = ("origins", "directions", "points", "radius", "tmin", "tmax", "mask")
-
-
-def _poses(poses: PathLike | ArrayLike) -> Array:
-    return transforms(load_poses(poses) if isinstance(poses, str | bytes | os.PathLike) else poses, "poses", -1).copy()
 
 
 def _refuse(options: Mapping[str, Any], *keywords: str) -> None:
@@ -140,7 +136,7 @@ class RemoteScene:
         mask: int = 0,
     ) -> Lazy[Scan]:
         """A frame for each of (N, 4, 4) poses or of a trajectory file's, stacked along the first axis."""
-        ready, matrices = as_sensor(sensor), _poses(poses)
+        ready, matrices = as_sensor(sensor), as_poses(poses).copy()
         if not len(matrices):
             raise ValueError("poses is empty")
         chosen = np.dtype(np.float32 if _precision(dtype, matrices, in_world) else np.float64)
@@ -193,11 +189,8 @@ class RemoteScene:
     ) -> None:
         """As Scene.record. The workers write the files, so the paths are theirs."""
         _refuse(options, "threads")
-        ready, matrices = as_sensor(sensor), _poses(poses)
-        frames = range(len(matrices)) if frames is None else frames
-        if frames.step < 0 or (frames and not 0 <= frames[0] <= frames[-1] < len(matrices)):
-            raise ValueError(f"frames must run upward within the {len(matrices)} poses, unlike {frames}")
-        options["outputs"] = [outputs] if isinstance(outputs, str | bytes | os.PathLike) else list(outputs)
+        ready, matrices = as_sensor(sensor), as_poses(poses).copy()
+        frames, options["outputs"] = chosen_frames(frames, len(matrices)), as_paths(outputs)
         shared = self.client.submit(np.copy, matrices, pure=False)
         length = self._frames_in_a_task(len(frames), ready.shape)
         state = ready.__getstate__()
