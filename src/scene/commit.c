@@ -8,11 +8,15 @@
 /* Smaller meshes are built side by side, one to a thread. */
 enum { MIN_SHARED_BUILD = 65536 };
 
-void rl_release_world(World *world)
+void rl_release_world(RaylaneScene *scene)
 {
-    free(world->unbounded);
-    free(world->tree.rows);
-    *world = (World){0};
+    free(scene->world.unbounded);
+    free(scene->world.tree.rows);
+    scene->world = (World){0};
+    for (unsigned i = 0; i < rl_pool_size(scene->pool); i++) {
+        free(scene->spare_scratch[i]);
+        scene->spare_scratch[i] = NULL;
+    }
 }
 
 typedef LIST(const Object *) ObjectList;
@@ -211,7 +215,7 @@ static RaylaneStatus build_world(RaylaneScene *scene, const RaylaneProgress *pro
     size_t unbounded = 0;
     for (size_t i = 0; i < count; i++)
         unbounded += !object_shape(scene, &scene->objects.items[i])->bounds;
-    rl_release_world(&scene->world);
+    rl_release_world(scene);
     scene->world =
         (World){scene->objects.items, (int32_t)count, malloc((unbounded + 1) * sizeof(int32_t)), .sole_mesh = -1};
     Survey survey = {malloc((count - unbounded + 1) * sizeof(BoundedItem))};

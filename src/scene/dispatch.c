@@ -75,7 +75,6 @@ typedef struct Dispatch {
     const Chunk *pattern;
     ChunkTask *task;
     void *context;
-    size_t scratch_size;
     Cutting cutting;
     size_t chunks_per_task;
     void **scratch; /* for each worker, allocated when it first needs it */
@@ -84,11 +83,30 @@ typedef struct Dispatch {
     RaylaneError failure; /* the first */
 } Dispatch;
 
+/* A render makes thousands of calls, and malloc may take memory of this size from the system for each. */
+static void *take_scratch(const RaylaneScene *scene)
+{
+    for (unsigned i = 0; i < rl_pool_size(scene->pool); i++) {
+        void *spare = scene->spare_scratch[i] ? atomic_exchange(&scene->spare_scratch[i], NULL) : NULL;
+        if (spare)
+            return spare;
+    }
+    return rl_allocate(1, scene->kernels->scratch_size(&scene->world, CHUNK_RAYS));
+}
+
+static void return_scratch(const RaylaneScene *scene, void *scratch)
+{
+    for (unsigned i = 0; scratch && i < rl_pool_size(scene->pool); i++)
+        if (!scene->spare_scratch[i])
+            scratch = atomic_exchange(&scene->spare_scratch[i], scratch);
+    free(scratch);
+}
+
 static bool run_chunks(void *context, size_t task, unsigned worker)
 {
     Dispatch *dispatch = context;
     if (!dispatch->scratch[worker])
-        dispatch->scratch[worker] = rl_allocate(1, dispatch->scratch_size);
+        dispatch->scratch[worker] = take_scratch(dispatch->scene);
     RaylaneError error;
     RaylaneStatus status = dispatch->scratch[worker] ? RAYLANE_OK : rl_no_memory(&error);
     const size_t end = smaller_size((task + 1) * dispatch->chunks_per_task, dispatch->cutting.chunks);
@@ -120,7 +138,7 @@ static RaylaneStatus run_on_pool(Dispatch *dispatch, Chunk *pattern, RaylaneErro
                          chunks < MIN_CHUNKS_TO_SHARE ? 1 : rays->threads, &rays->progress};
     const PoolResult result = rl_pool_run(dispatch->scene->pool, &job);
     for (size_t worker = 0; worker < workers; worker++)
-        free(dispatch->scratch[worker]);
+        return_scratch(dispatch->scene, dispatch->scratch[worker]);
     free(dispatch->scratch);
     pattern->invalid_rays = dispatch->invalid_rays;
     pattern->stalled_rays = dispatch->stalled_rays;
@@ -141,8 +159,7 @@ RaylaneStatus rl_dispatch(const RaylaneScene *scene, Chunk *pattern, ChunkTask *
         return RAYLANE_OK;
     const size_t scratch_size = scene->kernels->scratch_size(&scene->world, (uint32_t)smaller_size(count, CHUNK_RAYS));
     if (scratch_size > STACK_SCRATCH)
-        return run_on_pool(&(Dispatch){scene, pattern, task, context, scratch_size, .has_failed = ATOMIC_FLAG_INIT},
-                           pattern, error);
+        return run_on_pool(&(Dispatch){scene, pattern, task, context, .has_failed = ATOMIC_FLAG_INIT}, pattern, error);
     _Alignas(CACHE_LINE) char scratch[STACK_SCRATCH];
     pattern->columns = (uint32_t)count;
     pattern->rows = 1;

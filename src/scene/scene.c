@@ -21,7 +21,9 @@ RaylaneStatus raylane_scene_create(const RaylaneSceneOptions *options, RaylaneSc
     RL_TRY(rl_choose_isa(given.isa, &isa, error));
     RaylaneScene *made = malloc(sizeof *made);
     Pool *pool = made ? rl_pool_create(given.threads) : NULL;
-    if (!pool) {
+    void *_Atomic *spares = pool ? calloc(rl_pool_size(pool), sizeof *spares) : NULL;
+    if (!spares) {
+        rl_pool_destroy(pool);
         free(made);
         return rl_no_memory(error);
     }
@@ -29,6 +31,7 @@ RaylaneStatus raylane_scene_create(const RaylaneSceneOptions *options, RaylaneSc
                            .isa = isa,
                            .quality = given.quality,
                            .pool = pool,
+                           .spare_scratch = spares,
                            .warnings = given.warnings};
     *scene = made;
     return RAYLANE_OK;
@@ -40,8 +43,9 @@ void raylane_scene_destroy(RaylaneScene *scene)
         return;
     for (size_t i = 0; i < scene->objects.count; i++)
         rl_release_object(&scene->objects.items[i]);
-    rl_release_world(&scene->world);
+    rl_release_world(scene);
     rl_pool_destroy(scene->pool);
+    free((void *)scene->spare_scratch);
     free(scene->objects.items);
     free(scene);
 }

@@ -8,6 +8,7 @@ struct RaylaneScene {
     RaylaneIsa isa;
     RaylaneQuality quality;
     Pool *pool;
+    void *_Atomic *spare_scratch; /* a place for each thread; what is there fits the committed world */
     RaylaneWarnings warnings;
     LIST(Object) objects;
     World world; /* valid while the scene is committed */
@@ -32,4 +33,4 @@ void rl_release_annexes(Asset *asset);
 void rl_release_object(Object *object);
 
 /* Releases what a commit built, except the meshes' trees. */
-void rl_release_world(World *world);
+void rl_release_world(RaylaneScene *scene);
