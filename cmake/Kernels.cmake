@@ -38,7 +38,7 @@ if("avx2" IN_LIST isa_names AND CMAKE_C_COMPILER_ID STREQUAL "GNU" AND NOT RAYLA
   foreach(part core ${isa_names})
     # The last flag is for clang's tools, which read these command lines too.
     target_compile_options(raylane-${part}-objects PRIVATE
-      "$<${release}:-O2;-falign-jumps=1;-fno-asynchronous-unwind-tables;-Wno-ignored-optimization-argument>")
+      "$<${release}:-O2;-falign-jumps=1;-Wno-ignored-optimization-argument>")
   endforeach()
 
   # Of all that -O3 adds, most kernels gain only from the unrolling of short loops, as over three axes.
