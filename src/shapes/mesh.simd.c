@@ -80,7 +80,7 @@ SIMD_INLINE Span gather_spans(const Probe *probe)
     a = pack3_scale(a, scale);
     b = pack3_scale(b, scale);
     return (Span){corner, a, b, pack3_precise_cross(a, b), size, scale};
-};
+}
 
 typedef struct Weights {
     Doubles u, v;
@@ -94,15 +94,33 @@ SIMD_INLINE Weights weigh(const Span *span, Pack3 offset)
     return (Weights){pack3_dot(turned, span->second) / norm, -pack3_dot(turned, span->first) / norm};
 }
 
+SIMD_INLINE void describe_span(const Probe *probe, const Span *span, Doubles t, Surface *surface)
+{
+    surface->normal = span->normal;
+    if (!surface->wants_uv)
+        return;
+    const Weights weights = weigh(span, point_from(probe->rays, t, span->corner));
+    surface->u = doubles_clamp(weights.u, doubles(0), doubles(1));
+    surface->v = doubles_clamp(weights.v, doubles(0), 1 - surface->u);
+}
+
 static void describe(const Probe *probe, const Crossing *crossing, Surface *surface)
 {
     const Span span = gather_spans(probe);
-    surface->normal = span.normal;
-    if (!surface->wants_uv)
-        return;
-    const Weights weights = weigh(&span, point_from(probe->rays, crossing->t, span.corner));
-    surface->u = doubles_clamp(weights.u, doubles(0), doubles(1));
-    surface->v = doubles_clamp(weights.v, doubles(0), 1 - surface->u);
+    describe_span(probe, &span, crossing->t, surface);
+}
+
+/* A hit that float32 was sure of is so well conditioned that plain doubles have nine digits to spare. */
+static void complete(const Probe *probe, Crossing *crossing, Surface *surface)
+{
+    const Span span = gather_spans(probe);
+    const Doubles approach = pack3_dot(span.normal, probe->rays->direction);
+    const Flags is_known = doubles_eq(crossing->t, crossing->t);
+    crossing->t = doubles_select(is_known, crossing->t,
+                                 pack3_dot(span.normal, pack3_sub(span.corner, probe->rays->origin)) / approach);
+    crossing->front =
+        (crossing->front & flags_bits(is_known)) | flags_bits(~is_known & doubles_lt(approach, doubles(0)));
+    describe_span(probe, &span, crossing->t, surface);
 }
 
 /* The foothold keeps well clear of the edges, so that lifting it cannot carry it through a neighbour in a crease. */
@@ -184,6 +202,7 @@ const Shape SIMD_NAME(rl_mesh) = {
     .fetch = fetch,
     .cross = cross,
     .describe = describe,
+    .complete = complete,
     .find_foothold = find_foothold,
     .count_primitives = count_primitives,
     .measure_primitive = measure_primitive,

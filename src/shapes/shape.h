@@ -77,6 +77,9 @@ typedef struct Shape {
     void (*find_distances)(const ShapeData *data, const Vec3 *points, size_t count, double *distances);
     /* Gives the surface at crossings that `cross` found. */
     void (*describe)(const Probe *probe, const Crossing *crossing, Surface *surface);
+    /* For a shape with a tree: the same, having first found the crossings whose t is NaN, which are known to be hits.
+     */
+    void (*complete)(const Probe *probe, Crossing *crossing, Surface *surface);
     /* Finds the point of the surface that each ray starts from. */
     void (*find_foothold)(const Probe *probe, Foothold *foothold);
     /* Optional: sets u and v from the position and normal in the world, in place of `describe`. */

@@ -49,6 +49,7 @@ struct Batch {
     bool hides_backs;
     bool has_masks;
     bool has_departures; /* some rays may start from a surface */
+    bool completes_hits; /* a best hit's t may be NaN until its record is written */
     bool out_of_memory;
 
     /* For each pack. */
@@ -144,6 +145,17 @@ SIMD_INLINE void enqueue_if(bool condition, Batch *batch, unsigned kind, Contact
         rl_flush_queue(batch, kind);
 }
 
+/* Whether any field is wanted that needs the shape's description of the surface. */
+static inline bool wants_surface(const RaylaneHits *hits)
+{
+    return hits->position || hits->normal || hits->u || hits->v;
+}
+
+static inline bool has_rounded_results(const Chunk *chunk)
+{
+    return chunk->rays->precision == RAYLANE_FLOAT32 || chunk->rounds_results;
+}
+
 /* Sets all but the batch's size and its arrays. */
 SIMD_INLINE void begin_batch(Chunk *chunk, Batch *batch)
 {
@@ -153,6 +165,7 @@ SIMD_INLINE void begin_batch(Chunk *chunk, Batch *batch)
     batch->hides_backs = chunk->query == QUERY_CLOSEST && chunk->world->has_one_sided && !chunk->rays->both_sides;
     batch->has_masks = chunk->rays->masks.data != NULL;
     batch->has_departures = chunk->rays->from_object.data != NULL;
+    batch->completes_hits = chunk->query == QUERY_CLOSEST && has_rounded_results(chunk) && wants_surface(chunk->hits);
     batch->out_of_memory = false;
     for (int kind = 0; kind < SHAPE_KINDS; kind++)
         batch->queued[kind] = 0;
@@ -189,12 +202,6 @@ SIMD_INLINE double *ray_numbers(const Batch *batch, uint32_t ray)
 SIMD_INLINE size_t ray_index(const Batch *batch, uint32_t ray)
 {
     return batch->chunk->first + ray / batch->row_length * batch->chunk->pitch + ray % batch->row_length;
-}
-
-/* Whether any field is wanted that needs the shape's description of the surface. */
-static inline bool wants_surface(const RaylaneHits *hits)
-{
-    return hits->position || hits->normal || hits->u || hits->v;
 }
 
 SIMD_INLINE bool can_see(const Batch *batch, uint32_t ray, const Object *object)

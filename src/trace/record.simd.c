@@ -42,15 +42,22 @@ SIMD_INLINE Pack3 facing_normal(Pack3 normal, Pack3 direction, unsigned front)
 }
 
 /* Spare lanes repeat the first, and so write its record again. */
-SIMD_INLINE void write_surfaces(const Batch *batch, const Pairing *pairing, const RayPack *rays,
-                                const Crossing *crossing, const size_t items[PACK])
+SIMD_INLINE void write_surfaces(const Batch *batch, const Pairing *pairing, const RayPack *rays, Crossing *crossing,
+                                const size_t items[PACK])
 {
     const RaylaneHits *hits = batch->chunk->hits;
     const Shape *shape = rl_kernels.shapes[pairing->objects[0]->kind];
     Surface surface;
     surface.wants_uv = hits->u || hits->v;
+    if (batch->completes_hits && shape->complete) {
+        shape->complete(&pairing->probe, crossing, &surface);
+        scatter(batch, hits->t, &crossing->t, 1, items);
+        for (unsigned lane = 0; hits->front && lane < PACK; lane++)
+            hits->front[items[lane] * (hits->stride ? hits->stride : 1)] = crossing->front >> lane & 1;
+    } else {
+        shape->describe(&pairing->probe, crossing, &surface);
+    }
     surface.position = pack3_along(rays->origin, rays->direction, crossing->t);
-    shape->describe(&pairing->probe, crossing, &surface);
     surface.normal = normal_to_world(pairing, surface.normal);
     if (shape->chart && surface.wants_uv)
         shape->chart(&pairing->probe, &surface);
@@ -84,7 +91,7 @@ static void describe_contacts(Batch *batch, const Shape *shape, const Contact *c
 static void describe_whole_pack(const Batch *batch, uint32_t pack, const Pairing *pairing, size_t first_item)
 {
 #define ITEM(lane) (first_item + (lane))
-    const Crossing crossing = {((const Doubles *)batch->t)[pack], WHOLE_PACK, batch->fronts[pack]};
+    Crossing crossing = {((const Doubles *)batch->t)[pack], WHOLE_PACK, batch->fronts[pack]};
     write_surfaces(batch, pairing, &batch->rays[pack], &crossing, (size_t[]){EACH_IN_PACK(ITEM)});
 }
 
