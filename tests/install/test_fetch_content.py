@@ -1,7 +1,6 @@
 """Raylane as a part of another CMake project."""
 
 import json
-import shutil
 from pathlib import Path
 
 from user import HERE, run, use_core_program, use_io_program
@@ -13,9 +12,6 @@ def configure(repository, *options):
 
 def test_core_is_built_alone_and_leaves_the_parent_as_it_is(repository):
     configure(repository)
-    run("cmake", "--build", "build")
-    use_core_program("build/core")
-
     commands = {
         entry["file"]: entry["command"] for entry in json.loads(Path("build/compile_commands.json").read_text())
     }
@@ -26,12 +22,16 @@ def test_core_is_built_alone_and_leaves_the_parent_as_it_is(repository):
     cache = Path("build/CMakeCache.txt").read_text()
     assert "CMAKE_BUILD_TYPE:STRING=\n" in cache
     assert not [name for name in ("CMAKE_CXX_COMPILER:", "PKG_CONFIG", "CMAKE_INSTALL_LIBDIR") if name in cache]
+
+    # ccache has the objects of a release build.
+    configure(repository, "-DCMAKE_BUILD_TYPE=Release")
+    run("cmake", "--build", "build")
+    use_core_program("build/core")
     run("cmake", "--install", "build", "--prefix", Path("prefix").resolve())
     assert not Path("prefix").exists()
 
 
 def test_formats_are_built_when_asked_for(repository):
-    configure(repository, "-DRAYLANE_IO=ON")
+    configure(repository, "-DRAYLANE_IO=ON", "-DCMAKE_BUILD_TYPE=Release")
     run("cmake", "--build", "build", "--target", "io")
-    program = shutil.copy("build/io", ".")
-    use_io_program(program)
+    use_io_program("build/io")
