@@ -1,5 +1,4 @@
 # libraylane, which needs only libc, libm and pthreads, static and shared.
-find_package(Threads REQUIRED)
 
 function(raylane_objects name)
   add_library(${name} OBJECT ${ARGN})
@@ -36,4 +35,9 @@ function(raylane_library name public_name)
 endfunction()
 
 include(cmake/Kernels.cmake)
-raylane_library(raylane raylane ${core_objects})
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL wasm32)
+  add_subdirectory(lab)
+else()
+  find_package(Threads REQUIRED)
+  raylane_library(raylane raylane ${core_objects})
+endif()

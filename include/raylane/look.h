@@ -73,6 +73,7 @@ typedef struct RaylaneTexture {
     double colors[2][3]; /* reflectances, from 0 to 1 */
     double frequency;    /* cells for each unit of u and v; 0 means 1 */
     double width;        /* of a line, as a share of a cell; 0 means 0.05 for a grid and 0.5 for stripes */
+    bool unfiltered;     /* each sample reads one point of it, so that it aliases */
 } RaylaneTexture;
 
 typedef enum RaylaneMaterialType {

@@ -35,8 +35,21 @@ static inline void float_mode_write(FloatMode mode)
 {
     __asm__ volatile("msr fpcr, %0" : : "r"(mode) : "memory");
 }
+#elif defined(__wasm__)
+/* It has only the one mode. */
+enum { FLOAT_MODE_DEFAULT = 0, FLOAT_MODE_STICKY_FLAGS = 0 };
+
+static inline FloatMode float_mode_read(void)
+{
+    return FLOAT_MODE_DEFAULT;
+}
+
+static inline void float_mode_write(FloatMode mode)
+{
+    (void)mode;
+}
 #else
-#error "Raylane supports x86-64 and AArch64"
+#error "Raylane supports x86-64, AArch64 and WebAssembly"
 #endif
 
 /* Writing the register stalls the processor (and fesetenv costs more than a ray), so the usual case only reads it. */

@@ -2,8 +2,11 @@
 
 #include <stdint.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 #include <unistd.h>
+
+#ifndef __wasm__
+#include <sys/mman.h>
+#endif
 
 enum { HUGE_PAGE = 2 << 20, LEAST_IN_HUGE_PAGES = 4 * HUGE_PAGE, LEAST_DISCARD = 128 << 10 };
 
@@ -25,6 +28,7 @@ void *rl_allocate(size_t count, size_t size)
 
 void rl_discard(void *memory, size_t bytes)
 {
+    (void)bytes;
 #ifdef MADV_DONTNEED
     const size_t page = (size_t)sysconf(_SC_PAGESIZE), lead = -(uintptr_t)memory % page;
     if (memory && bytes >= LEAST_DISCARD + lead)

@@ -1,4 +1,4 @@
-/* Parallel-for on a pool of threads that start at the first use and start again in a forked child. */
+/* Parallel-for on a pool of threads . */
 #pragma once
 
 #include <raylane/common.h>

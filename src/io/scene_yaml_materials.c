@@ -24,12 +24,15 @@ static RaylaneStatus read_pattern(const Yaml *yaml, const YamlNode *node, Raylan
 {
     *texture = (RaylaneTexture){.colors = {{0.8, 0.8, 0.8}, {0.2, 0.2, 0.2}}};
     int type = 0;
+    bool is_filtered = true;
     const YamlField fields[] = {{"type", read_pattern_type, &type, .required = true},
                                 {"frequency", rl_yaml_positive, &texture->frequency},
                                 {"colors", read_color_pair, texture->colors},
                                 {"width", rl_yaml_positive, &texture->width},
+                                {"filtered", rl_yaml_flag, &is_filtered},
                                 {0}};
     RL_TRY(rl_yaml_fields(yaml, node, "a pattern", fields, NULL));
+    texture->unfiltered = !is_filtered;
     texture->type = (RaylaneTextureType)(RAYLANE_TEXTURE_CHECKER + type);
     if (texture->width > (texture->type == RAYLANE_TEXTURE_CHECKER ? 0 : 1))
         return rl_yaml_fail(yaml, rl_yaml_find(yaml, node, "width"),

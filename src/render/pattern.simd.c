@@ -45,6 +45,7 @@ static Mask lay_out(const Setting *setting, const Vertex *vertex, const Shading 
                     bool is_filtered, Facet *facet, Layout *layout)
 {
     const Pattern *pattern = &shading->materials[lane]->pattern;
+    is_filtered &= !shading->materials[lane]->given.color.unfiltered;
     Chart chart = {{vertex->u.at[lane], vertex->v.at[lane]}};
     Mask lanes =
         ints_eq(vertex->object, ints(vertex->object[lane])) & ints_eq(vertex->primitive, ints(vertex->primitive[lane]));

@@ -16,6 +16,8 @@ SIMD_INLINE Doubles doubles_select(Flags flags, Doubles yes, Doubles no)
 
 #if defined(__SSE2__)
 #include "simd/sse2.h"
+#elif defined(__wasm__)
+#include "simd/wasm.h"
 #else
 #include "simd/neon.h"
 #endif

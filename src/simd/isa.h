@@ -13,5 +13,5 @@ RaylaneStatus rl_choose_isa(RaylaneIsa cap, RaylaneIsa *chosen, RaylaneError *er
     ((isa) == RAYLANE_ISA_AVX512 ? &name##_avx512 : (isa) == RAYLANE_ISA_AVX2 ? &name##_avx2 : &name##_baseline)
 #else
 #define SIMD_VARIANTS(name) name##_baseline
-#define SIMD_VARIANT(name, isa) (&name##_baseline)
+#define SIMD_VARIANT(name, isa) ((void)(isa), &name##_baseline)
 #endif

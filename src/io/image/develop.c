@@ -1,5 +1,7 @@
 #include "io/image/develop.h"
 
+#include "base/error.h"
+#include "base/float_mode.h"
 #include "base/srgb.h"
 
 #include <float.h>
@@ -80,7 +82,8 @@ static inline float alpha_for_viewers(const SrgbTable *srgb, float subject, floa
     return 1 - (1 - subject) * let_through;
 }
 
-void rl_develop_bytes(const RaylaneFilm *film, double exposure, RaylaneToneMap tone_map, uint8_t *bytes)
+/* sRGB, with straight alpha. The white comes after the tone map, so it stays 255. */
+static void develop_bytes(const RaylaneFilm *film, double exposure, RaylaneToneMap tone_map, uint8_t *bytes)
 {
     SrgbTable srgb;
     fill_srgb_table(&srgb);
@@ -101,7 +104,8 @@ void rl_develop_bytes(const RaylaneFilm *film, double exposure, RaylaneToneMap t
         }
 }
 
-void rl_develop_floats(const RaylaneFilm *film, float *floats)
+/* Linear, and multiplied by alpha. */
+static void develop_floats(const RaylaneFilm *film, float *floats)
 {
     const float *radiance = film->color;
     const bool keeps_alpha = film->background == RAYLANE_BACKGROUND_TRANSPARENT;
@@ -113,4 +117,26 @@ void rl_develop_floats(const RaylaneFilm *film, float *floats)
             if (keeps_alpha)
                 *floats++ = alpha;
         }
+}
+
+RaylaneStatus rl_check_development(const RaylaneSaveOptions *options, RaylaneError *error)
+{
+    if (!(fabs(options->exposure) <= RAYLANE_MAX_EXPOSURE) || (unsigned)options->tone_map > RAYLANE_TONE_MAP_NONE)
+        return rl_bad_input(error, "the exposure must be within %d stops, and the tone map a known one",
+                            RAYLANE_MAX_EXPOSURE);
+    return RAYLANE_OK;
+}
+
+RaylaneStatus raylane_film_develop(const RaylaneFilm *film, const RaylaneSaveOptions *options, bool is_linear,
+                                   void *pixels, RaylaneError *error)
+{
+    const RaylaneSaveOptions chosen = options ? *options : (RaylaneSaveOptions){0};
+    RL_TRY(rl_check_development(&chosen, error));
+    const FloatMode callers = float_mode_enter();
+    if (is_linear)
+        develop_floats(film, pixels);
+    else
+        develop_bytes(film, chosen.exposure, chosen.tone_map, pixels);
+    float_mode_leave(callers);
+    return RAYLANE_OK;
 }

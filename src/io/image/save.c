@@ -1,6 +1,6 @@
 /* Saving a film: which format a name asks for, and which files that makes. */
 #include "base/error.h"
-#include "base/float_mode.h"
+
 #include "io/image/develop.h"
 #include "io/image/encoders.h"
 #include "io/image/layers.h"
@@ -83,33 +83,6 @@ static RaylaneStatus save_exr(const char *path, const Raster *colors, const Rayl
     return rl_save_exr(path, &picture, options->threads, error);
 }
 
-static RaylaneStatus check_development(const RaylaneSaveOptions *options, RaylaneError *error)
-{
-    if (!(fabs(options->exposure) <= RAYLANE_MAX_EXPOSURE) || (unsigned)options->tone_map > RAYLANE_TONE_MAP_NONE)
-        return rl_bad_input(error, "the exposure must be within %d stops, and the tone map a known one",
-                            RAYLANE_MAX_EXPOSURE);
-    return RAYLANE_OK;
-}
-
-static void develop(const RaylaneFilm *film, const RaylaneSaveOptions *options, bool is_linear, void *pixels)
-{
-    const FloatMode callers = float_mode_enter();
-    if (is_linear)
-        rl_develop_floats(film, pixels);
-    else
-        rl_develop_bytes(film, options->exposure, options->tone_map, pixels);
-    float_mode_leave(callers);
-}
-
-RaylaneStatus raylane_film_develop(const RaylaneFilm *film, const RaylaneSaveOptions *options, bool is_linear,
-                                   void *pixels, RaylaneError *error)
-{
-    const RaylaneSaveOptions chosen = options ? *options : (RaylaneSaveOptions){0};
-    RL_TRY(check_development(&chosen, error));
-    develop(film, &chosen, is_linear, pixels);
-    return RAYLANE_OK;
-}
-
 static RaylaneStatus save_picture(const char *path, const Format *format, const RaylaneFilm *film,
                                   const RaylaneSaveOptions *options, RaylaneError *error)
 {
@@ -120,7 +93,7 @@ static RaylaneStatus save_picture(const char *path, const Format *format, const 
         colors.values = developed = malloc(count * (format->is_linear ? sizeof(float) : 1));
         if (!developed)
             return rl_no_memory(error);
-        develop(film, options, format->is_linear, developed);
+        raylane_film_develop(film, options, format->is_linear, developed, NULL);
     }
     const RaylaneStatus status = format->encode ? rl_save_raster(path, format->encode, &colors, error)
                                                 : save_exr(path, &colors, film, options, error);
@@ -167,7 +140,7 @@ RaylaneStatus raylane_film_save(const char *path, const RaylaneFilm *film, const
     const RaylaneSaveOptions chosen = options ? *options : (RaylaneSaveOptions){0};
     RL_TRY(raylane_check_film_path(path, film->background, error));
     RL_TRY(raylane_check_image_size(film->width, film->height, error));
-    RL_TRY(check_development(&chosen, error));
+    RL_TRY(rl_check_development(&chosen, error));
     if (chosen.layers & ~film->layers)
         return rl_bad_input(error, "%s: a layer to be saved was not rendered", path);
 
