@@ -68,7 +68,7 @@ export function startPlane(engine) {
       point: formatVector(state.q),
       normal: formatVector(state.n),
       position: formatVector(position),
-      face: !isHit ? "none" : met.number("front") ? "front, against the normal" : "back, with the normal",
+      face: !isHit ? "none" : met.number("front") ? "front" : "back",
       distance: format(met.number("distance")),
       approach: format(met.number("approach")),
     });
