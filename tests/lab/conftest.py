@@ -1,28 +1,19 @@
 """Serves the folder that RAYLANE_LAB names, or else build/lab, on loopback, and opens it in headless Chromium."""
 
-import http.server
 import math
 import os
 import re
-import shutil
 import subprocess
-import threading
-from functools import partial
 from pathlib import Path
 
 import pytest
-from selenium import webdriver
-from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.actions.action_builder import ActionBuilder
 from selenium.webdriver.common.actions.pointer_input import PointerInput
 from selenium.webdriver.support.ui import WebDriverWait
 
+from bench.browser import browse
+
 BUILD = Path(__file__).resolve().parents[2] / "build"
-
-
-class QuietHandler(http.server.SimpleHTTPRequestHandler):
-    def log_message(self, *_):
-        pass
 
 
 class Lab:
@@ -100,23 +91,8 @@ def folder():
 
 @pytest.fixture(scope="session")
 def visit(folder):
-    server = http.server.ThreadingHTTPServer(("127.0.0.1", 0), partial(QuietHandler, directory=folder))
-    threading.Thread(target=server.serve_forever, daemon=True).start()
-    options = webdriver.ChromeOptions()
-    # Chromium's sandbox does not start under root. It is given no host but the one above.
-    for argument in (
-        "--headless",
-        "--no-sandbox",
-        "--disable-gpu",
-        "--disable-dev-shm-usage",
-        "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-    ):
-        options.add_argument(argument)
-    options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
-    browser = webdriver.Chrome(options=options, service=Service(shutil.which("chromedriver")))
-    yield Lab(browser, f"http://127.0.0.1:{server.server_port}/")
-    browser.quit()
-    server.shutdown()
+    with browse(folder) as (browser, address):
+        yield Lab(browser, address)
 
 
 @pytest.fixture
