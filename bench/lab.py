@@ -58,14 +58,12 @@ def time_frames(browser: Any, address: str, part: str) -> list[float]:
 def main(folder: Path) -> None:
     print("| What | Measured |\n|---|---|")
     print(f"| The module | {(folder / 'raylane.wasm').stat().st_size / 1000:.0f} kB |")
-    print(
-        f"| From the request to the first picture | {median(time_first_picture(folder) for _ in range(ROUNDS)):.0f} ms |"
-    )
+    first_picture = median(time_first_picture(folder) for _ in range(ROUNDS))
+    print(f"| From the request to the first picture | {first_picture:.0f} ms |")
     with browse(folder) as (browser, address):
         gaps = [gap for part in ("plane", "march", "shape") for gap in time_frames(browser, address, part)]
-    print(
-        f"| Between frames, in a drag during a render | {median(gaps):.0f} ms; 99% within {quantiles(gaps, n=100)[98]:.0f} ms |"
-    )
+    slowest = quantiles(gaps, n=100)[98]
+    print(f"| Between frames, in a drag during a render | {median(gaps):.0f} ms; 99% within {slowest:.0f} ms |")
 
 
 if __name__ == "__main__":

@@ -56,7 +56,7 @@ def test_it_fits_a_phone_in_light_and_dark(lab):
     for scheme in ("light", "dark"):
         lab.open(width=340, scheme=scheme)
         assert lab.run(
-            "return [...document.querySelectorAll('html, .panel, .equation')].every((e) => e.scrollWidth <= e.clientWidth)"
+            "return [...document.querySelectorAll('html,.panel,.equation')].every(e => e.scrollWidth <= e.clientWidth)"
         )
         colours.add(lab.find("body").value_of_css_property("background-color"))
     assert len(colours) == 2
