@@ -6,10 +6,11 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 CONFIGURE = cmake -S . -B $(BUILD) --log-level=WARNING $(CMAKE_FLAGS)
 COMPILE = cmake --build $(BUILD) --parallel $(JOBS)
 WITH_PYTHON = -DRAYLANE_PYTHON=ON -DPython_EXECUTABLE="$$(scripts/python -c 'import sys; print(sys.executable)')"
+PORT ?= 8000
 PYTESTS ?= tests/cli tests/python
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all demo test bench install wheel clean
+.PHONY: all demo test lab serve test-lab bench install wheel clean
 .NOTPARALLEL:
 
 all:
@@ -27,6 +28,20 @@ test:
 	$(COMPILE)
 	cd $(BUILD) && ctest --parallel $(JOBS) --output-on-failure
 	RAYLANE=$(abspath $(BUILD))/raylane PYTHONPATH=$(abspath $(BUILD))/python scripts/python -m pytest -q -rs $(PYTESTS)
+
+lab:
+	@scripts/require lab
+	cmake -S . -B $(BUILD)/wasm --log-level=WARNING -DCMAKE_TOOLCHAIN_FILE=cmake/wasm32.cmake -DRAYLANE_IO=OFF \
+		-DRAYLANE_INSTALL=OFF -DLAB_FOLDER=$(abspath $(BUILD))/lab $(CMAKE_FLAGS)
+	cmake --build $(BUILD)/wasm --parallel $(JOBS)
+
+serve: lab
+	python3 -m http.server --bind 127.0.0.1 --directory $(BUILD)/lab $(PORT)
+
+test-lab: lab
+	@scripts/require build test browser
+	@$(MAKE) all
+	RAYLANE=$(abspath $(BUILD))/raylane RAYLANE_LAB=$(abspath $(BUILD))/lab scripts/python -m pytest -q tests/lab
 
 # `make bench SUITE=rays SCENE=terrain` runs a part of it.
 bench:

@@ -34,7 +34,7 @@ endforeach()
 # On x86-64 the library holds three copies of every kernel, so GCC's release build spends bytes only where they buy
 # speed. None of this changes a result.
 if("avx2" IN_LIST isa_names AND CMAKE_C_COMPILER_ID STREQUAL "GNU" AND NOT RAYLANE_SANITIZE)
-  set(release "$<CONFIG:Release>")
+  set(release "$<OR:$<CONFIG:Release>,$<CONFIG:>>")
   foreach(part core ${isa_names})
     # The last flag is for clang's tools, which read these command lines too.
     target_compile_options(raylane-${part}-objects PRIVATE

@@ -2,7 +2,6 @@
 
 from types import SimpleNamespace
 from typing import Any
-from weakref import finalize
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -52,8 +51,11 @@ def mesh_record(vertices: ArrayLike, faces: ArrayLike | None) -> Any:
 class _Model:
     def __init__(self, path: PathLike) -> None:
         self.record = _native.Model()
-        finalize(self, _native.model_free, self.record).atexit = False
+        self._free = _native.model_free
         _native.model_load(path_bytes(path), _native.ModelOptions(geometry_only=True), self.record)
+
+    def __del__(self) -> None:
+        self._free(self.record)
 
     def rows(self, address: int, count: int, dtype: Any) -> Array:
         """A view of its memory, which keeps it alive."""

@@ -73,7 +73,7 @@ def test_any_shapes_layouts_and_types_broadcast(shapes, layouts, dtypes, copied_
         hits, blocked = scene.cast(origins, directions, tmax=tmax), scene.occluded(origins, directions, tmax=tmax)
         every = scene.cast_all(origins, directions, tmax=tmax)
     assert hits.t.dtype == np.result_type(*dtypes) and hits.normal.shape == (*shapes.result_shape, 3)
-    np.testing.assert_allclose(hits.t, expected, rtol=1e-6, strict=False)
+    np.testing.assert_allclose(hits.t, expected, rtol=1e-6)
     assert blocked.shape == every.counts.shape == hits.t.shape == shapes.result_shape
     assert (blocked == hits.hit).all() and (blocked == (every.counts > 0)).all()
     np.testing.assert_array_equal(every.t[every.offsets[:-1][blocked.ravel()]], hits.t[blocked])
@@ -140,7 +140,7 @@ def test_all_hits_are_grouped_by_ray(ball):
 def test_point_queries_keep_the_shape_of_a_grid():
     grid = np.stack(np.meshgrid(*[np.linspace(-2, 2, 6)] * 3), -1)
     scene, lengths = unit_sphere(), np.linalg.norm(grid, axis=-1)
-    np.testing.assert_allclose(scene.signed_distance(grid), lengths - 1, strict=False)
+    np.testing.assert_allclose(scene.signed_distance(grid), lengths - 1)
     np.testing.assert_allclose(scene.distance(grid, 0.5), np.where(abs(lengths - 1) < 0.5, abs(lengths - 1), np.inf))
     np.testing.assert_allclose(scene.closest_point(grid).position, grid / lengths[..., None])
     np.testing.assert_array_equal(scene.contains(grid), lengths < 1)
