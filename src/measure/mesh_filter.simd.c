@@ -303,7 +303,7 @@ SIMD_INLINE void fly(Flock *flock, bool is_even)
             const Ref ref = flyer->ref = (Ref) * --flyer->top;
             flying[nodes + blocks] = at_node[nodes] = at_block[blocks] = flyer;
             nodes += (ref & REF_KIND) == REF_NODE;
-            blocks += ref & REF_BLOCK;
+            blocks += (ref & REF_KIND) == REF_BLOCK;
         }
         count = nodes + blocks;
     }
